@@ -30,6 +30,7 @@ var modules = map[string]string{
 	peerClient:             "src/peer/index.ts",
 	"tickwire/leaderboard": "src/leaderboard.ts",
 	"tickwire/match":       "src/match.ts",
+	"tickwire/notice":      "src/notice.ts",
 	"tickwire/overlay":     "src/overlay.ts",
 	"tickwire/react":       "src/react.ts",
 	"tickwire/riders":      "src/riders.ts",
