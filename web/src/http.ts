@@ -23,8 +23,8 @@ export async function tokenOf(
       signal?.addEventListener("abort", () => reject(signal.reason));
       Promise.resolve(token()).then(resolve, reject);
     });
-  } catch (error) {
-    throw new Reason(Code.Lost, `could not get a token: ${error}`);
+  } catch (cause) {
+    throw new Reason(Code.Lost, "could not get a token", { cause });
   }
 }
 
@@ -34,23 +34,22 @@ export function postJSON(url: URL, request: object, signal: AbortSignal): Promis
 }
 
 /** Returns the reason for a request that got no answer. */
-export function unreachable({ host, origin }: URL, error: unknown): Reason {
+export function unreachable({ host, origin }: URL, cause: unknown): Reason {
   // A browser reports a refused origin as it does a dead server, so name that cause too.
   const page = globalThis.location?.origin ?? origin;
   const advice = page === origin ? "" : `; if it is running, give it --origins ${page}`;
-  return new Reason(Code.Lost, `could not reach ${host}: ${error}${advice}`);
+  return new Reason(Code.Lost, `could not reach ${host}${advice}`, { cause });
 }
 
-/** Fetches a file and reads it, or rejects with a {@link Reason}. */
+/** Fetches a file and reads it, or rejects with a {@link Reason}. A refusal is its `cause`. */
 export async function download<T>(
   url: string | URL,
   read: (response: Response) => Promise<T>,
 ): Promise<T> {
-  try {
-    const response = await fetch(url);
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    return await read(response);
-  } catch (error) {
-    throw new Reason(Code.Lost, `could not load ${url}: ${error}`);
-  }
+  const fail = (why: string, cause: unknown): never => {
+    throw new Reason(Code.Lost, `could not load ${url}: ${why}`, { cause });
+  };
+  const response = await fetch(url).catch((cause) => fail("the server did not answer", cause));
+  if (!response.ok) fail(`the server answered ${response.status}`, response);
+  return read(response).catch((cause) => fail("it was cut short, or cannot be used", cause));
 }

@@ -4,7 +4,9 @@ import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
 import { Dialer } from "../src/dial.ts";
 import { Wasi } from "../src/full/wasi.ts";
-import { Code, type Connection } from "../src/transport/connection.ts";
+import { download } from "../src/http.ts";
+import { Matchmaker } from "../src/match.ts";
+import { Code, type Connection, Reason } from "../src/transport/connection.ts";
 import { openWebTransport } from "../src/transport/webtransport.ts";
 
 /** Returns a dialer in virtual time, on a page whose timers wait for at least `throttle` ms. */
@@ -47,6 +49,38 @@ test("a page with one timer a minute, or frozen for an hour, still makes five at
     assert.equal(page.attempts, 5);
     t.mock.reset();
   }
+});
+
+test("whatever the browser throws is the cause of a Reason, and is not in its words", async (t) => {
+  const cause = new TypeError("Failed to fetch");
+  const fail = () => Promise.reject(cause);
+  const url = "http://127.0.0.1/";
+  const dial = (token?: typeof fail) => new Dialer({ url, token }, fail).dial();
+  const fetch = t.mock.method(globalThis, "fetch", fail as typeof globalThis.fetch);
+  const attempts = [
+    () => dial(),
+    () => dial(fail),
+    () => download(url, fail),
+    () => new Matchmaker({ url }).quick(),
+    () => {
+      fetch.mock.mockImplementation(async () => Response.json({ ticket: "ticket" }));
+      return dial();
+    },
+    () => download(url, fail),
+  ];
+  for (const attempt of attempts) {
+    await assert.rejects(attempt, {
+      name: "Reason",
+      code: Code.Lost,
+      cause,
+      message: /^(?!.*fetch)/,
+    });
+  }
+});
+
+test("a reason's message names its code once", () => {
+  assert.equal(new Reason(Code.Kicked, "kicked by the host").message, "kicked by the host");
+  assert.equal(new Reason(Code.RoomFull, "try another").message, "room full: try another");
 });
 
 test("WebTransport works with only the standard's names, and small datagrams", async () => {

@@ -42,7 +42,7 @@ async function load(schema: Schema, options: FullOptions, dialer: Dialer): Promi
     return reason;
   };
   const module = await Module.load(url).catch((reason: Reason) => {
-    const gone = hashed && !options.wasm && reason.text.endsWith("answered 404");
+    const gone = hashed && !options.wasm && (reason.cause as Response | undefined)?.status === 404;
     throw gone ? stale("is no longer on the server") : reason;
   });
   if (!module.isOf(schema)) throw stale("has another schema than this page");

@@ -31,16 +31,19 @@ export const maxMessage = 16 << 10;
 /** The largest code that the protocol can carry. */
 export const maxCode = 255;
 
-/** A code with words for people. Its message reads like "room full: try another". */
+/**
+ * Why something failed: a code, with words for the game's author. Its message reads like "room full: try
+ * another". An error of the browser's that lies behind it is its `cause`.
+ */
 export class Reason extends Error {
   override readonly name = "Reason";
   readonly code: Code;
   readonly text: string;
 
-  constructor(code: Code, text = "") {
+  constructor(code: Code, text = "", options?: ErrorOptions) {
     const key = Object.keys(Code)[code] ?? `code ${code}`;
     const name = key.replace(/\B[A-Z]/g, " $&").toLowerCase();
-    super(text ? `${name}: ${text}` : name);
+    super(text.startsWith(name) ? text : text ? `${name}: ${text}` : name, options);
     this.code = code;
     this.text = text;
   }

@@ -27,7 +27,8 @@ export async function openWebTransport(
   try {
     signal?.throwIfAborted();
     if (!globalThis.WebTransport) {
-      throw new Error("there is no WebTransport here: browsers keep it for HTTPS and localhost");
+      const text = "there is no WebTransport here: browsers keep it for HTTPS and localhost";
+      throw new Reason(Code.Lost, text);
     }
     session = new WebTransport(url, {
       congestionControl: "low-latency",
@@ -53,8 +54,8 @@ function reasonOf({ closeCode = Code.Lost, reason }: WebTransportCloseInfo): Rea
   return new Reason(closeCode <= maxCode ? closeCode : Code.Lost, reason);
 }
 
-function lost(error: unknown): Reason {
-  return new Reason(Code.Lost, String(error));
+function lost(cause: unknown): Reason {
+  return cause instanceof Reason ? cause : new Reason(Code.Lost, "WebTransport failed", { cause });
 }
 
 /** The standard has replaced `writable` with `createWritable`, and browsers have one or both. */

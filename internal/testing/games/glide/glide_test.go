@@ -199,7 +199,7 @@ func (p *player) showsAPanic() {
 
 func (p *player) isRefusedClearly() {
 	p.expect("refusal({}, '0123456789abcdef')", "game.wasm has another schema than this page")
-	p.expect("refusal({ wasm: 'absent.wasm' })", "absent.wasm: Error: the server answered 404")
+	p.expect("refusal({ wasm: 'absent.wasm' })", "absent.wasm: the server answered 404")
 	p.expect("refusal({ link: 'moon' })", "moon")
 	p.expect("refusal({ transport: 'udp' })", `transport is "ws" or "webtransport"`)
 
