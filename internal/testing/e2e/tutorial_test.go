@@ -52,6 +52,8 @@ func TestTheTutorialMakesAGameThatPlays(t *testing.T) {
 	page.KeyDown("Space")
 	page.KeyDown("ArrowUp")
 	page.WaitFor(myPuck + ".rest > 0")
+	page.Do(`dispatchEvent(new Event("blur"))`) // with both keys still down
+	page.WaitFor(myPuck + ".vel.y === 0")
 	page.WaitFor(`performance.getEntriesByType("resource").some(({ name }) => /coin-\w+\.svg/.test(name))`)
 	page.Close()
 

@@ -30,6 +30,7 @@ var templates embed.FS
 var files = map[string]string{
 	"main.go":           "starter/main.go",
 	"game/game.go":      "starter/game/game.go",
+	"game/bot.go":       "starter/game/bot.go",
 	"game/game_test.go": "starter/game/game_test.go",
 	"web/index.html":    "starter/web/index.html",
 	"web/main.ts":       "starter/web/main.ts",

@@ -32,6 +32,9 @@ type Input struct {
 
 const rink, reach, glide = 280 * fixed.One, 30 * fixed.One, fixed.One * 97 / 100
 
+// grip is speed that the ice takes on every tick. A glide alone would never quite end.
+const grip = fixed.One / 4
+
 func step(w *World, f *tickwire.Frame[World, Input]) {
 	for _, p := range f.Players() {
 		if id := p.Seat.ID(); p.Joined {
@@ -40,6 +43,7 @@ func step(w *World, f *tickwire.Frame[World, Input]) {
 			w.Pucks.Remove(id)
 		} else if me := w.Pucks.Get(id); me != nil {
 			push := p.Input.Move.ClampLen(fixed.One).Scale(fixed.Ratio(400, 20+min(me.Score, 30)))
+			me.Vel = me.Vel.Sub(me.Vel.ClampLen(grip))
 			me.Vel = me.Vel.Add(push).Scale(glide)
 			me.Pos = me.Pos.Add(me.Vel.Scale(f.Dt())).ClampLen(rink)
 			if f.Complete() && me.Pos.Dist(w.Coin) < reach { // only the server knows who was first
@@ -47,14 +51,5 @@ func step(w *World, f *tickwire.Frame[World, Input]) {
 				w.Coin, me.Score = fixed.V2(60+dice.Int(200), 0).Rotate(dice.Angle()), me.Score+1
 			}
 		}
-	}
-}
-
-func bot(b *tickwire.Bot) func(*World) Input {
-	return func(w *World) (in Input) {
-		if me := w.Pucks.Get(b.Seat.ID()); me != nil {
-			in.Move = w.Coin.Sub(me.Pos).Normalize().Scale(fixed.Half) // so that people can win
-		}
-		return in
 	}
 }

@@ -38,3 +38,29 @@ func TestABotScoresOnABadNetwork(t *testing.T) {
 		t.Errorf("it took only %d coins in a minute", score)
 	}
 }
+
+func TestAReleasedPuckStops(t *testing.T) {
+	match := gametest.New(Game, gametest.Options[World, Input]{})
+	ann := match.Join(gametest.PlayerOptions{})
+	ann.SetInput(Input{Move: fixed.V2(1, -1)})
+	match.Run(time.Second / 2)
+	ann.SetInput(Input{})
+	match.Run(3 * time.Second)
+	if vel := match.World().Pucks.Get(ann.Seat().ID()).Vel; vel != (fixed.Vec2{}) {
+		t.Errorf("it still moves at %v", vel)
+	}
+}
+
+func TestBotsKeepApart(t *testing.T) {
+	match := gametest.New(Game, gametest.Options[World, Input]{Bots: 3})
+	touching := 0
+	for range 100 {
+		match.Run(time.Second)
+		if pucks := &match.World().Pucks; pucks.Get(1).Pos.Dist(pucks.Get(2).Pos) < reach {
+			touching++
+		}
+	}
+	if touching > 10 {
+		t.Errorf("two bots were on top of each other %d%% of the time", touching)
+	}
+}

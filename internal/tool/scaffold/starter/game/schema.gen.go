@@ -9,7 +9,7 @@ import (
 
 // schema describes the types of Game.
 var schema = wire.Build(
-	wire.Identity{Version: 2, Name: "starter", Hash: 0xa2bf686166bd9e1d, Rules: 0xf4a88909da9ed76b},
+	wire.Identity{Version: 2, Name: "starter", Hash: 0xa2bf686166bd9e1d, Rules: 0x856e3fbcd783a859},
 	_World,
 	_Input,
 	wire.Table("Pucks", _Puck, wire.TableOptions{Mode: wire.PredictOwned},

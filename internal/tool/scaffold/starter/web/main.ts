@@ -1,23 +1,23 @@
 import { join } from "tickwire/full";
+import { withNotices } from "tickwire/notice";
 import { schema } from "./schema.gen.ts";
 
 const pen = document.querySelector("canvas")?.getContext("2d") as CanvasRenderingContext2D;
 const say = (text: string) => document.querySelector("output")?.replaceChildren(text);
-window.onunhandledrejection = ({ reason }) => say(`Could not join: ${reason.message}`);
-const client = await join(schema, { link: new URLSearchParams(location.search).get("link") ?? "" });
-client.onClose((reason) => say(`Disconnected: ${reason.message}`));
+const query = new URLSearchParams(location.search);
+const client = await withNotices(join(schema, { link: query.get("link") ?? "" }));
 say("Skate to the coin with the arrow keys, or press beside the rink's centre.");
-
-const keys: Record<string, number> = { ArrowLeft: 0, ArrowRight: 0, ArrowUp: 0, ArrowDown: 0 };
+let keys: Record<string, boolean> = {};
 const move = (x: number, y: number) => client.setInput({ move: { x, y } });
-window.onkeydown = window.onkeyup = ({ type, key }) => {
-  keys[key] = type === "keydown" ? 1 : 0;
-  move(keys.ArrowRight - keys.ArrowLeft, keys.ArrowDown - keys.ArrowUp);
-};
+function hold(now: typeof keys) {
+  keys = { ArrowLeft: false, ArrowRight: false, ArrowUp: false, ArrowDown: false, ...now };
+  move(+keys.ArrowRight - +keys.ArrowLeft, +keys.ArrowDown - +keys.ArrowUp);
+}
+window.onkeydown = window.onkeyup = (e) => hold({ ...keys, [e.code]: e.type === "keydown" });
+window.onblur = window.onpointerup = () => hold({}); // a page without the focus hears no keyup
 window.onpointerdown = window.onpointermove = ({ buttons, x, y }) => {
   if (buttons) move((x - innerWidth / 2) / 80, (y - innerHeight / 2) / 80);
 };
-window.onpointerup = () => move(0, 0);
 
 Object.assign(pen, { font: "bold 18px system-ui", textAlign: "center", textBaseline: "middle" });
 function disc({ x, y }: { x: number; y: number }, radius: number, colour: string, label = "") {
