@@ -15,7 +15,7 @@ import (
 
 // What follows is how serve deals with saved rooms when tickwire dev runs it.
 
-// devVariable is in the environment of a program that tickwire dev starts.
+// devVariable is in the environment of a program that tickwire dev starts. It holds the address that pages use.
 const devVariable = "TICKWIRE_DEV"
 
 // startKeeping calls start, which opens a server's store. The folder and the database are its options.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/cmdline"
+	"github.com/tickwire/tickwire/internal/serve/inspector"
 	"github.com/tickwire/tickwire/internal/state/sim"
 	"github.com/tickwire/tickwire/server"
 )
@@ -138,9 +139,9 @@ func serve[W, I any](
 	}
 	defer func() { err = errors.Join(err, srv.Close()) }()
 
-	inspector := http.NotFoundHandler()
+	inspect := http.NotFoundHandler()
 	if admin != nil && !flags.Admin.NoInspector {
-		inspector = srv.Inspector() // before anyone can join
+		inspect = srv.Inspector() // before anyone can join
 	}
 	site := &Site[W, I]{srv, newGameRoutes(flags.PathPrefix)}
 	if o.Start != nil {
@@ -160,7 +161,8 @@ func serve[W, I any](
 	_, _ = fmt.Fprintf(out, "Serving at %s%s\n", url, flags.PathPrefix)
 
 	if admin != nil {
-		private := newHTTP(flags.Admin.handler(srv, before(site.routes.admin, inspector)), s.Limits, s.Log)
+		inspect = inspector.WithPage(cmp.Or(os.Getenv(devVariable), url+string(flags.PathPrefix))+"/", inspect)
+		private := newHTTP(flags.Admin.handler(srv, before(site.routes.admin, inspect)), s.Limits, s.Log)
 		private.WriteTimeout = 0 // a profile takes as long as it is asked to
 		url, stop := start(private, admin, failed)
 		defer stop()

@@ -190,13 +190,14 @@ func (s *engine) run(e *lobby.Entry[*host]) error {
 		},
 	}
 	s.configureSaving(e, &options)
-	defer s.record(&options)()
+	defer s.record(&options, e.Room)()
 	r, err := s.newRoom(info.Mode, options)
 	if err != nil {
 		return err
 	}
-	took, forget := s.watch(r)
+	took, closed, forget := s.watch(r)
 	defer e.Room.release(forget)()
+	defer closed()
 	e.Room.room, r = r, s.keep(e, r)
 	close(e.Room.ready)
 

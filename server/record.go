@@ -39,13 +39,14 @@ func recordingFailed(log *slog.Logger) func(error) {
 }
 
 // record has a room write its replay, if the server records. Call stop once the room has ended.
-func (s *engine) record(o *room.Options) (stop func()) {
+func (s *engine) record(o *room.Options, h *host) (stop func()) {
 	if s.options.Record == "" {
 		return func() {}
 	}
 	r := &recording{
 		setup: o.Setup, log: s.options.Log.With("room", o.ID),
 		open: func() *spool.Spool { return s.replayFile(o.ID) }, outgrown: s.recordings.Outgrown, inBackground: s.work.Go,
+		label: func(seat uint16) (string, bool) { return h.room.(simulated).Label(seat) }, // no other kind has steps
 	}
 	others := o.OnStep
 	o.OnStep = func(state *sim.Sim, turn *sim.Turn) {
@@ -64,6 +65,7 @@ type recording struct {
 	open         func() *spool.Spool
 	outgrown     func(size int64) bool
 	inBackground func(func())
+	label        func(seat uint16) (name string, bot bool)
 
 	file     *spool.Spool // nil until the first tick: a room that never has one leaves no file
 	recorder *replay.Recorder
@@ -99,6 +101,7 @@ func (r *recording) startFile(s *sim.Sim) {
 	}
 	r.file, r.origin, r.first = r.open(), s.Origin(), s.Tick()
 	r.recorder = replay.NewRecorder(r.file, s.Rules, r.setup)
+	r.recorder.Label = r.label
 }
 
 // close ends the file. It waits for the disk, so it is not for the room's goroutine.

@@ -21,8 +21,8 @@ type cache struct {
 	viewers int       // clients sent this snapshot
 	missed  [2]uint32 // by precision: how many snapshots back a version was wanted and not there
 
-	bits      uint64
-	fieldBits []uint64
+	bits, localBits           uint64
+	fieldBits, localFieldBits []uint64
 }
 
 // An entry is one encoding. Two fit in a cache line.
@@ -45,6 +45,19 @@ func (c *cache) account() {
 			c.fieldBits[field] += uint64(n) * uint64(e.uses)
 		}
 		e.uses = 0
+	}
+}
+
+// accountLocal notes that some items, which took so many bits in all, were written for a local viewer.
+func (c *cache) accountLocal(items []item, bits int) {
+	c.localBits += uint64(bits)
+	for _, it := range items {
+		if it.entry < 0 {
+			continue
+		}
+		for field, n := range c.costs[int(it.entry)*len(c.fieldBits):][:len(c.fieldBits)] {
+			c.localFieldBits[field] += uint64(n)
+		}
 	}
 }
 

@@ -20,7 +20,7 @@ type feed struct {
 }
 
 func (f *feed) newCache(t *table, first bool) *cache {
-	c := &cache{Encoder: f.encoder, feed: f, fieldBits: make([]uint64, len(t.Fields))}
+	c := &cache{Encoder: f.encoder, feed: f, fieldBits: make([]uint64, len(t.Fields)), localFieldBits: make([]uint64, len(t.Fields))}
 	if !first {
 		c.Encoder = f.encoder.Fork()
 	}

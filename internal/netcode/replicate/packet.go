@@ -100,6 +100,9 @@ func (v *Viewer) writeTable(b *body, ti int, record *packetRecord) (n int) {
 		t.cache.Op(b.Writer, codec.End)
 	}
 	t.cache.bits += uint64(b.Len() - start)
+	if v.Local {
+		t.cache.accountLocal(t.items[:n], b.Len()-start)
+	}
 	return n
 }
 

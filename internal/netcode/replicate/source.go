@@ -124,8 +124,9 @@ type TableTraffic struct {
 	Fields []uint64 // by field of its struct; the rest of Bits is ops, IDs and models
 }
 
-// Traffic returns the totals by table, in the order of the schema. Those never sent are empty.
-func (s *Source) Traffic() []TableTraffic {
+// Traffic returns the totals by table, in the order of the schema, with or without what local viewers were
+// sent. Those never sent are empty.
+func (s *Source) Traffic(withLocal bool) []TableTraffic {
 	all := make([]TableTraffic, len(s.schema.Tables))
 	for ti, t := range s.tables {
 		sum := TableTraffic{Name: t.Name, Fields: make([]uint64, len(t.Fields))}
@@ -138,6 +139,13 @@ func (s *Source) Traffic() []TableTraffic {
 				sum.Bits += c.bits
 				for i, n := range c.fieldBits {
 					sum.Fields[i] += n
+				}
+				if withLocal {
+					continue
+				}
+				sum.Bits -= c.localBits
+				for i, n := range c.localFieldBits {
+					sum.Fields[i] -= n
 				}
 			}
 		}

@@ -8,6 +8,9 @@ import (
 
 // A Viewer is the server's knowledge of what one connection holds.
 type Viewer struct {
+	// Local is true if what it sends crosses no network. That is also counted apart.
+	Local bool
+
 	src     *Source
 	seat    uint16
 	headers protocol.HeaderCodec

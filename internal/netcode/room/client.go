@@ -40,6 +40,7 @@ func (r *Room) connect(p *player, a Arrival, resumed bool) {
 		inputs: newInputQueue(rules, headers.Predicts), viewer: r.source.NewViewer(p.seat, headers),
 		pacing: pacing{credit: float64(r.Budget), refilled: r.now, window: math.MaxInt32},
 	}
+	c.viewer.Local = p.Bot
 	c.outlet.Send = func(packet []byte) {
 		c.noteSent(len(packet), r.now)
 		if r.ending { // no later snapshot would make up for a loss
@@ -80,7 +81,7 @@ func (r *Room) connect(p *player, a Arrival, resumed bool) {
 
 // send queues a reliable message. Should that fail, the connection has ended, and poll finds out.
 func (w *worker) send(c *client, kind protocol.Kind, msg []byte) {
-	w.traffic.sent[kind].add(len(msg))
+	w.trafficOf(c).sent[kind].add(len(msg))
 	_ = c.conn.Send(msg)
 }
 
@@ -91,7 +92,7 @@ func (r *Room) sendMail(c *client, msg []byte) {
 }
 
 func (w *worker) sendUnreliable(c *client, kind protocol.Kind, msg []byte) {
-	w.traffic.sent[kind].add(len(msg))
+	w.trafficOf(c).sent[kind].add(len(msg))
 	c.conn.SendUnreliable(msg)
 }
 

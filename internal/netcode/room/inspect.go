@@ -8,7 +8,7 @@ import (
 	"github.com/tickwire/tickwire/internal/transport"
 )
 
-// What follows is for the inspector. The room's owner must be the caller.
+// What follows is for the inspector and for recordings. The room's owner must be the caller.
 
 var errAway = errors.New("tickwire: that player is not connected")
 
@@ -29,6 +29,13 @@ func (r *Room) Line(seat tickwire.Seat) (Line, bool) {
 	}
 	c := p.client
 	return Line{Lossy: c.codec.Lossy, Link: c.link, Bytes: c.total, Viewer: c.viewer}, true
+}
+
+// Label says who is in a seat, as far as those who watch a replay may know. A user's ID may be private, so the
+// name is the claim of that name.
+func (r *Room) Label(seat uint16) (name string, bot bool) {
+	who := r.Identity(tickwire.Seat(seat))
+	return who.Claims["name"], who.Bot
 }
 
 // SetLink replaces a player's present connection with what impair makes of it, and notes the name of

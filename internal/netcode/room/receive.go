@@ -118,7 +118,7 @@ func (r *Room) read(w *worker, p *player) {
 func (r *Room) dispatch(w *worker, p *player, msg transport.Message) reading {
 	in, c := &w.reader, p.client
 	kind := protocol.Open(in, msg.Data)
-	w.traffic.received[kind].add(len(msg.Data))
+	w.trafficOf(c).received[kind].add(len(msg.Data))
 	switch kind {
 	case protocol.Input:
 		c.codec.Read(in, &w.inputs, c.viewer.Sequence(), c.inputs.expected(r.sim.Tick()), r.source.Snapshot())

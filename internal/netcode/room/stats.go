@@ -22,12 +22,26 @@ func (v *Volume) merge(other Volume) {
 // traffic is volumes by kind of message.
 type traffic struct{ sent, received [protocol.Kinds]Volume }
 
+func (t *traffic) merge(other *traffic) {
+	for kind := range t.sent {
+		t.sent[kind].merge(other.sent[kind])
+		t.received[kind].merge(other.received[kind])
+	}
+}
+
+func (w *worker) trafficOf(c *client) *traffic {
+	if c.viewer.Local {
+		return &w.local
+	}
+	return &w.remote
+}
+
 // totalTraffic adds up that of all the workers.
-func (r *Room) totalTraffic() (sum traffic) {
+func (r *Room) totalTraffic(withBots bool) (sum traffic) {
 	for _, w := range r.workers.all {
-		for kind := range sum.sent {
-			sum.sent[kind].merge(w.traffic.sent[kind])
-			sum.received[kind].merge(w.traffic.received[kind])
+		sum.merge(&w.remote)
+		if withBots {
+			sum.merge(&w.local)
 		}
 	}
 	return sum
@@ -91,8 +105,13 @@ type TableStats struct {
 }
 
 // Stats returns the room's figures.
-func (r *Room) Stats() Stats {
-	traffic := r.totalTraffic()
+func (r *Room) Stats() Stats { return r.figures(true) }
+
+// NetworkStats is Stats without the traffic of the room's own bots, which crosses no network.
+func (r *Room) NetworkStats() Stats { return r.figures(false) }
+
+func (r *Room) figures(withBots bool) Stats {
+	traffic := r.totalTraffic(withBots)
 	s := Stats{
 		Room: r.ID, Tick: uint32(r.sim.Age()), TimeLost: r.stats.TimeLost, Panics: r.stats.Panics, TickTime: r.TickTime(keptTicks),
 		Spectators: len(r.spectators), Leaves: map[string]int{}, Sent: byKind(&traffic.sent), Received: byKind(&traffic.received),
@@ -109,7 +128,7 @@ func (r *Room) Stats() Stats {
 		p.InputsOnTime, p.InputsLate, p.InputWait = in.OnTime, in.Late, in.Waited/time.Duration(max(in.OnTime, 1))
 		s.Players = append(s.Players, p)
 	}
-	for i, traffic := range r.source.Traffic() {
+	for i, traffic := range r.source.Traffic(withBots) {
 		if traffic.Name == "" {
 			continue
 		}

@@ -26,9 +26,9 @@ type worker struct {
 	viewing *replicate.Worker
 	fault   *Fault
 
-	traffic traffic
-	needy   []*player // those whom the room itself must see to, after reading
-	batch   transport.Batch
+	remote, local traffic   // over networks, and with the room's own bots
+	needy         []*player // those whom the room itself must see to, after reading
+	batch         transport.Batch
 
 	// Scratch space.
 	reader bitio.Reader

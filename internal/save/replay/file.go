@@ -11,6 +11,8 @@ type File struct {
 	First, Last uint32 // ticks
 	// Cut is true if the file was not closed, or is damaged past Last.
 	Cut bool
+	// Stays is who had each seat, in the order of their joining. Version 1 does not say.
+	Stays []Stay
 
 	chunks []chunk
 }
@@ -41,13 +43,18 @@ func Open(data []byte) (*File, error) {
 		return nil, detailed{ErrFormat, "its header: " + err.Error()}
 	}
 	f := &File{Header: header}
-	for {
-		kind, body, data, ok = cutChunk(data)
-		if !ok || !f.add(kind, body) {
-			break
+	var players register
+	for more := true; more; {
+		switch kind, body, data, ok = cutChunk(data); {
+		case !ok:
+			more = false
+		case kind == chunkPlayers:
+			more = players.read(body)
+		default:
+			more = f.add(kind, body)
 		}
 	}
-	f.Cut = !ok || kind != chunkEnd
+	f.Cut, f.Stays = !ok || kind != chunkEnd, players.until(f.Last)
 	if len(f.chunks) == 0 {
 		return nil, detailed{ErrFormat, "it ends before its first keyframe"}
 	}

@@ -27,6 +27,7 @@ const (
 	chunkKeyframe = 'K' // the state that the turns before it lead to
 	chunkJump     = 'J' // a state that they do not: the first, a repair, or the end of a gap
 	chunkTurns    = 'T'
+	chunkPlayers  = 'P' // who joined and left, for those who watch
 	chunkEnd      = 'E'
 )
 

@@ -25,6 +25,9 @@ var errClosed = errors.New("tickwire: the recording is closed")
 // A Recorder writes a replay. Each Write is one whole chunk, about once a second, or on every tick of
 // a turn-based game; so a crash loses no more than that. After an error it writes nothing more.
 type Recorder struct {
+	// Label, if set, says who has a seat on the tick that is being recorded.
+	Label func(seat uint16) (name string, bot bool)
+
 	out   io.Writer
 	rules *sim.Rules
 	setup sim.Setup
@@ -79,6 +82,7 @@ func (r *Recorder) Add(turn *sim.Turn, image schema.Image) {
 // Jump records a state that the turns so far do not lead to. It may not be of an earlier tick.
 func (r *Recorder) Jump(state sim.State) {
 	r.keyframe(chunkJump, state)
+	r.noteEveryone(state)
 	r.started, r.tick, r.sum = true, state.Tick, sumOf(state.Image)
 }
 
@@ -94,6 +98,7 @@ func (r *Recorder) add(turn *sim.Turn, sum checksum) bool {
 	r.sum = sum
 	r.tick++
 	r.pending++
+	r.noteChanges(r.tick, turn)
 	if r.pending >= uint32(r.rules.Rate) {
 		r.flush()
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -55,7 +56,7 @@ func TestThePageShowsALiveRoomAndItsControlsWork(t *testing.T) {
 	s := newSite(t, g)
 	page := browsertest.Open(t, s.admin)
 	page.Viewport(1400, 900)
-	page.Do(pageHelpers)
+	page.Do(pageHelpers + "performance.setResourceTimingBufferSize(1e5)")
 	page.WaitFor(`text("#room-count") === "0 rooms" && !$("#empty").hidden`)
 
 	_, err := s.Open("first")
@@ -98,21 +99,61 @@ func TestThePageShowsALiveRoomAndItsControlsWork(t *testing.T) {
 	eventually(t, "the client is kicked", func() bool { return errors.Is(bob.err(), tickwire.ErrKicked) })
 	page.WaitFor(`all("#players tr") === 1`)
 
-	replayed := s.verify(download(t, page))
+	replayed := s.verify(download(t, page, "#replay"))
 	if walker := replayed.Sim.World.(*yard.World).Walkers.Get(tickwire.Seat(1).ID()); replayed.First != 0 || walker.Name != markup {
 		t.Errorf("the replay starts at tick %d, and ends with %+v", replayed.First, walker)
 	}
 
-	page.Click("#pause")
-	facts, from := browsertest.Eval[string](page, `text("#room-facts")`), ann.stats().Snapshots
-	eventually(t, "the room has moved on", func() bool { return ann.stats().Snapshots > from+20 })
-	if now := browsertest.Eval[string](page, `text("#room-facts")`); now != facts {
-		t.Errorf("while paused, %q became %q", facts, now)
+	lookAroundWhilePaused(t, page, ann)
+	checkLayout(t, page)
+
+	page.Click(`[data-seat="1"] .kick`)
+	page.WaitFor(`text("#ended b") === "<i>second</i>"`)
+	if whole := s.verify(download(t, page, "#ended .save")); whole.Last <= replayed.Last {
+		t.Errorf("the replay of the ended room stops at tick %d", whole.Last)
 	}
-	page.Click("#pause")
-	page.WaitFor(fmt.Sprintf(`text("#room-facts") !== %q`, facts))
 
 	readARoomBetweenPeers(s, page)
+
+	page.Do(`window.fetch = () => Promise.reject(new TypeError("Failed to fetch")); $("#ended .save").click()`)
+	page.WaitFor(`text("#notice") === "The server does not answer." && text("#offline").endsWith("Trying again…")`)
+}
+
+func lookAroundWhilePaused(t *testing.T, page *browsertest.Page, ann *person) {
+	page.Do(`set("#table", 1)`)
+	page.Click("#pause")
+	page.WaitFor(`performance.getEntriesByType("resource").some(({ name }) => name.includes("api/paused"))`)
+	facts, from := browsertest.Eval[string](page, `text("#room-facts")`), ann.stats().Snapshots
+	must(t, ann.command(yard.Rename{Name: "later"}))
+	eventually(t, "the room has moved on", func() bool { return ann.stats().Snapshots > from+20 })
+	page.Click(`[data-seat="1"] .view`)
+	page.WaitFor(`text("[data-table=Crates]").endsWith("5 of 35")`)
+	now := browsertest.Eval[[]string](page, `[text("#room-facts"), text("#entities")]`)
+	if now[0] != facts || !strings.Contains(now[1], markup) {
+		t.Errorf("paused at %q, the page came to show %q", facts, now)
+	}
+	page.Click("#pause")
+	page.WaitFor(fmt.Sprintf(`text("#room-facts") !== %q && text("#entities").includes("later")`, facts))
+}
+
+// checkLayout holds that every control can be reached without scrolling sideways, and has no other on top.
+func checkLayout(t *testing.T, page *browsertest.Page) {
+	for _, width := range []int{320, 390, 870, 1110, 1280, 1610, 1400} {
+		page.Viewport(width, 900)
+		lost := browsertest.Eval[[]string](page, `[...document.querySelectorAll("button, input, select")]
+			.filter((control) => {
+				if (!control.checkVisibility()) return false;
+				const before = control.getBoundingClientRect().left;
+				control.scrollIntoView({ block: "center" });
+				const { left, right, top, height } = control.getBoundingClientRect();
+				const own = (x) => document.elementFromPoint(x, top + height / 2) === control;
+				return left !== before || !own(left + 2) || !own(right - 2);
+			})
+			.map((control) => control.outerHTML)`)
+		if len(lost) > 0 {
+			t.Errorf("at %d px these are out of sight: %q", width, lost)
+		}
+	}
 }
 
 func readARoomBetweenPeers(s *site, page *browsertest.Page) {
@@ -190,13 +231,14 @@ func readState(page *browsertest.Page) {
 	page.WaitFor(`text("[data-table=Crates]").endsWith("Crates 35") && ` + box + ` === 0`)
 }
 
-// download presses the button, and returns the file that the page offers to save.
-func download(t *testing.T, page *browsertest.Page) []byte {
+// download presses a button, and returns the file that the page offers to save.
+func download(t *testing.T, page *browsertest.Page, button string) []byte {
 	page.Do(`
-		const makeURL = URL.createObjectURL;
+		window.saved = "";
+		window.makeURL ??= URL.createObjectURL;
 		URL.createObjectURL = (blob) => makeURL((window.file = blob));
 		HTMLAnchorElement.prototype.click = function () { window.saved = this.download; };`)
-	page.Click("#replay")
+	page.Click(button)
 	page.WaitFor(`saved.endsWith(".replay")`)
 	data, err := hex.DecodeString(browsertest.Eval[string](page,
 		`file.bytes().then((bytes) => Array.from(bytes, (b) => b.toString(16).padStart(2, "0")).join(""))`))

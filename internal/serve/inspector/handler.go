@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -49,6 +50,12 @@ func (in *Inspector) Handler() http.Handler {
 	mux.Handle("POST /api/link", serve(in, control(setLink), writeJSON))
 	mux.Handle("POST /api/kick", serve(in, control(kick), writeJSON))
 	mux.Handle("POST /api/replay", serve(in, askReplay, writeReplay))
+	mux.HandleFunc("POST /api/ended", in.serveEnded)
+	mux.Handle("POST /api/pause", serve(in, in.askPause, writeJSON))
+	mux.HandleFunc("GET /api/paused", in.servePaused)
+	mux.HandleFunc("POST /api/resume", func(_ http.ResponseWriter, r *http.Request) {
+		in.release((&request{Values: r.URL.Query()}).serial("still"))
+	})
 	return Guard(mux)
 }
 
@@ -73,6 +80,16 @@ func (r *request) number(name string, least, most int64) int64 {
 
 func (r *request) seat() tickwire.Seat { return tickwire.Seat(r.number("seat", 0, schema.MaxSeat)) }
 
+func (r *request) serial(name string) uint64 { return uint64(r.number(name, 0, math.MaxInt64)) }
+
+func (r *request) stateQuery() stateQuery {
+	const most = 1 << 30 // more tables and rows than any world has
+	return stateQuery{
+		seat: r.seat(), id: uint64(r.number("id", 0, schema.MaxID)),
+		table: int(r.number("table", 0, most)), offset: int(r.number("offset", 0, most)),
+	}
+}
+
 // serve answers requests about one room. Parse runs here, and what it returns in the room.
 func serve[T any](in *Inspector, parse func(*request) func(inspectable) (T, error), write func(http.ResponseWriter, T)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -87,17 +104,24 @@ func serve[T any](in *Inspector, parse func(*request) func(inspectable) (T, erro
 		if task := parse(q); q.err == nil {
 			answer, q.err = ask(ctx, q.room, task)
 		}
-		switch q.err {
-		case nil:
+		if !refuse(w, q.err) {
 			write(w, answer)
-		case errNoRoom:
-			http.Error(w, q.err.Error(), http.StatusNotFound)
-		case errSilent:
-			http.Error(w, q.err.Error(), http.StatusServiceUnavailable)
-		default:
-			http.Error(w, q.err.Error(), http.StatusBadRequest)
 		}
 	})
+}
+
+// refuse answers with an error, and reports whether there was one.
+func refuse(w http.ResponseWriter, err error) bool {
+	switch err {
+	case nil:
+	case errNoRoom, errNoStill, errNoReplay:
+		http.Error(w, err.Error(), http.StatusNotFound)
+	case errSilent:
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+	default:
+		http.Error(w, err.Error(), http.StatusBadRequest)
+	}
+	return err != nil
 }
 
 func askReport(q *request) func(inspectable) (report, error) {
@@ -109,11 +133,7 @@ func askReport(q *request) func(inspectable) (report, error) {
 }
 
 func askState(q *request) func(inspectable) (state, error) {
-	const most = 1 << 30 // more tables and rows than any world has
-	query := stateQuery{
-		seat: q.seat(), id: uint64(q.number("id", 0, schema.MaxID)),
-		table: int(q.number("table", 0, most)), offset: int(q.number("offset", 0, most)),
-	}
+	query := q.stateQuery()
 	return func(s inspectable) (state, error) { return s.state(query) }
 }
 
@@ -169,7 +189,9 @@ func (in *Inspector) serveRooms(w http.ResponseWriter, r *http.Request) {
 	writeJSON(w, struct {
 		Rooms []listed `json:"rooms"`
 		Total int      `json:"total"`
-	}{rooms, len(found)})
+		Ended []ended  `json:"ended,omitempty"`
+		Page  string   `json:"page"`
+	}{rooms, len(found), in.allEnded(), pageOf(r)})
 }
 
 func writeJSON[T any](w http.ResponseWriter, answer T) {

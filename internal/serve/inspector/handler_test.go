@@ -2,7 +2,9 @@ package inspector_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -50,6 +52,8 @@ func TestABadRequestNamesItsCause(t *testing.T) {
 		"POST /api/kick?room=a&seat=65537":          "seat must be",
 		"POST /api/bots?room=a&add=33":              "from -32 to 32",
 		"POST /api/link?room=a&seat=1&profile=moon": "moon",
+		"POST /api/ended?serial=1":                  "no longer kept",
+		"GET /api/paused?still=1":                   "pause again",
 	} {
 		if status, body := s.request(line); status/100 != 4 || !strings.Contains(string(body), cause) {
 			t.Errorf("%s: %d %s", line, status, body)
@@ -79,6 +83,56 @@ func TestALinkChangesOneLiveConnectionOnEveryTransport(t *testing.T) {
 			advances(ann, 10)
 			must(t, ann.err())
 		})
+	}
+}
+
+func TestBytesAreThoseOfThePeople(t *testing.T) {
+	s := newSite(t, yard.Game)
+	ann := s.join("a", "ann", client.WebSocket)
+	s.ok("POST /api/bots?room=a&add=3")
+	eventually(t, "snapshots come", func() bool { return ann.stats().Snapshots > 20 })
+	r := get[struct {
+		Connected, Bots int
+		Sent            map[string]struct{ Bytes int }
+		Tables          []struct{ Bytes int }
+		Players         []struct {
+			Bytes int `json:"snapshot_bytes"`
+		}
+	}](s, "/api/room?room=a")
+	sent, inTables := r.Sent["snapshot"].Bytes, 0
+	for _, table := range r.Tables {
+		inTables += table.Bytes
+	}
+	if r.Bots != 3 || r.Connected != 1 || sent != r.Players[0].Bytes || inTables > sent || inTables < sent/2 {
+		t.Errorf("the report is %+v", r)
+	}
+}
+
+func TestTheReplaysOfTheLastRoomsOutlastThem(t *testing.T) {
+	s := newSite(t, yard.Game)
+	var list struct {
+		Rooms []struct{}
+		Ended []struct {
+			ID           string
+			Serial, Tick uint32
+		}
+	}
+	for i := range 9 {
+		ann := s.join(strconv.Itoa(i), "ann", client.WebSocket)
+		eventually(t, "a snapshot comes", func() bool { return ann.stats().Snapshots > 0 })
+		s.ok("POST /api/kick?seat=1&room=" + strconv.Itoa(i))
+		eventually(t, "the room has closed", func() bool {
+			must(t, json.Unmarshal(s.ok("GET /api/rooms"), &list))
+			return len(list.Rooms) == 0
+		})
+	}
+	if len(list.Ended) != 8 || list.Ended[0].ID != "8" || list.Ended[7].ID != "1" {
+		t.Fatalf("the ended rooms are %+v", list.Ended)
+	}
+	last := list.Ended[0]
+	played := s.verify(s.ok(fmt.Sprint("POST /api/ended?serial=", last.Serial)))
+	if stays := played.Stays; played.First != 0 || played.Last != last.Tick || len(stays) != 1 || stays[0].Name != "ANN" || stays[0].To == 0 {
+		t.Errorf("the replay has ticks %d to %d of %d, and %+v", played.First, played.Last, last.Tick, stays)
 	}
 }
 

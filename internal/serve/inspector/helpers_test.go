@@ -43,7 +43,9 @@ func newSite(t *testing.T, g game) *site {
 	srv, err := server.New(g, server.Options[yard.World, yard.Input]{
 		Peers: server.Peers{Enabled: true},
 		Log:   slog.New(slog.DiscardHandler),
-		Auth:  func(_ *http.Request, token string) (server.Identity, error) { return server.Identity{User: token}, nil },
+		Auth: func(_ *http.Request, token string) (server.Identity, error) {
+			return server.Identity{User: token, Claims: map[string]string{"name": strings.ToUpper(token)}}, nil
+		},
 	})
 	must(t, err)
 	_, err = srv.ListenUDP("127.0.0.1:0")

@@ -42,7 +42,9 @@ type Inspector struct {
 
 	mu      sync.Mutex
 	rooms   map[string]*entry
-	entries uint64 // in all
+	ended   []ended
+	stills  []*still
+	serials uint64 // of entries and stills
 }
 
 // On reports whether [Inspector.Handler] has been called. Until then no room records.
@@ -53,6 +55,7 @@ type inspectable interface {
 	summary() summary
 	report() report
 	state(stateQuery) (state, error)
+	still() (*still, error)
 	replay() (pieces [][]byte, err error)
 	addBots(n int) error
 	setLink(seat tickwire.Seat, profile string) error
@@ -68,32 +71,40 @@ type entry struct {
 	closed chan struct{}
 }
 
-// Watch adds a room that has not advanced yet. Its goroutine must call forget when it has closed.
-func Watch(in *Inspector, r *room.Room) (forget func()) {
+// Watch adds a room that has not advanced yet. Its goroutine calls closed once it has closed, which keeps its
+// replay. Forget removes it, and may come from another goroutine if the room hangs.
+func Watch(in *Inspector, r *room.Room) (closed, forget func()) {
 	p := newProbe(in, r)
-	remove := in.add(r.ID, func(f func(inspectable)) error { return r.Do(func(*room.Room) { f(p) }) })
-	return func() {
+	e := in.add(r.ID, func(f func(inspectable)) error { return r.Do(func(*room.Room) { f(p) }) })
+	closed = func() {
+		if p.recording != nil {
+			in.keep(e, p.Sim().Tick(), p.recording.finish())
+		}
+	}
+	return closed, func() {
 		p.releaseSlot()
-		remove()
+		in.remove(e)
 	}
 }
 
-func (in *Inspector) add(id string, do func(func(inspectable)) error) (remove func()) {
+func (in *Inspector) add(id string, do func(func(inspectable)) error) *entry {
 	e := &entry{id: id, do: do, busy: make(chan struct{}, 1), closed: make(chan struct{})}
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if in.rooms == nil {
 		in.rooms = map[string]*entry{}
 	}
-	in.entries++
-	in.rooms[e.id], e.serial = e, in.entries
-	return func() {
-		close(e.closed)
-		in.mu.Lock()
-		defer in.mu.Unlock()
-		if in.rooms[e.id] == e {
-			delete(in.rooms, e.id)
-		}
+	in.serials++
+	in.rooms[e.id], e.serial = e, in.serials
+	return e
+}
+
+func (in *Inspector) remove(e *entry) {
+	close(e.closed)
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.rooms[e.id] == e {
+		delete(in.rooms, e.id)
 	}
 }
 

@@ -49,21 +49,24 @@ func (p *probe) step(s *sim.Sim, turn *sim.Turn) {
 			p.releaseSlot()
 			return
 		}
-		p.recording = newRecording(p.Sim, p.Setup)
+		p.recording = newRecording(p.Room)
 	}
-	if p.unwatched {
-		lanes := 0
-		for i := range s.Tables {
-			lanes += s.Tables[i].Len() * s.Tables[i].Width
-		}
-		if lanes > maxUnwatchedLanes {
-			p.releaseSlot()
-			p.recording = nil
-		}
+	if p.unwatched && p.lanes() > maxUnwatchedLanes {
+		p.releaseSlot()
+		p.recording = nil
 	}
 	if p.recording != nil {
 		p.recording.step(turn)
 	}
+}
+
+// lanes returns how many numbers the state has.
+func (p *probe) lanes() (n int) {
+	tables := p.Sim().Tables
+	for i := range tables {
+		n += tables[i].Len() * tables[i].Width
+	}
+	return n
 }
 
 func (p *probe) releaseSlot() {
@@ -77,7 +80,7 @@ func (p *probe) releaseSlot() {
 func (p *probe) watch() {
 	p.releaseSlot()
 	if p.recording == nil {
-		p.recording = newRecording(p.Sim, p.Setup)
+		p.recording = newRecording(p.Room)
 		p.recording.jump()
 	}
 }
@@ -112,7 +115,7 @@ func (p *probe) setLink(seat tickwire.Seat, name string) error {
 }
 
 func (p *probe) kick(seat tickwire.Seat) error {
-	return p.Kick(seat, "kicked by the server's operator")
+	return p.Kick(seat, "removed by the server's operator")
 }
 
 // A summary is a room's line in the list.
@@ -134,7 +137,8 @@ func (p *probe) summary() summary {
 	return s
 }
 
-// A report is a room's figures. Counts are since it opened, and the page works out the rates.
+// A report is a room's figures. Counts are since it opened, and the page works out the rates. Its traffic
+// leaves out the room's own bots, which cost no bandwidth, and are sent less than a client that predicts.
 type report struct {
 	room.Stats
 	summary
@@ -150,6 +154,7 @@ type report struct {
 	// ReplayFrom is the first tick that a replay would hold.
 	ReplayFrom uint32 `json:"replay_from"`
 
+	// Connected is how many share that traffic: people who play or watch.
 	Connected int    `json:"connected"`
 	RTT       spread `json:"rtt_ms"`
 	Loss      spread `json:"loss"`
@@ -173,17 +178,19 @@ func spreadOf(values []float64) spread {
 		return spread{}
 	}
 	slices.Sort(values)
-	return spread{Median: values[len(values)/2], Worst: values[len(values)-1]}
+	n := len(values)
+	return spread{Median: (values[(n-1)/2] + values[n/2]) / 2, Worst: values[n-1]}
 }
 
 func (p *probe) report() report {
 	p.watch()
 	s := p.Sim()
 	r := report{
-		Stats: p.Stats(), summary: p.summary(), Players: []player{},
+		Stats: p.NetworkStats(), summary: p.summary(), Players: []player{},
 		Game: s.Types.Name, At: time.Now().UnixMilli(), Rate: s.Rate, Interval: s.Timing.Interval,
 		HasBot: s.Bot != nil, ReplayFrom: p.recording.first(),
 	}
+	r.Connected = r.Spectators
 	r.TickTime = p.TickTime(s.Rate)
 	if s.Rate == 0 {
 		r.TickTime = p.TickTime(turnsTimed)
@@ -194,7 +201,7 @@ func (p *probe) report() report {
 		if len(r.Players) < maxPlayers {
 			r.Players = append(r.Players, player{stats, line.Lossy, line.Link, line.Bytes})
 		}
-		if connected {
+		if connected && !stats.Bot {
 			r.Connected++
 		}
 		// The room's own bots have no network, unless they were given one, and would hide the people.

@@ -3,6 +3,8 @@ package inspector
 import (
 	"bytes"
 	"log/slog"
+	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"testing"
@@ -151,6 +153,65 @@ func TestARecordingDropsItsOldestPartWhenFull(t *testing.T) {
 	if first, size := s.download(); first <= 1 || size > recordingBytes+segmentBytes || size < recordingBytes/2 {
 		t.Errorf("the replay starts at tick %d, and has %d bytes", first, size)
 	}
+}
+
+func TestTheMedianOfAnEvenNumberLiesBetweenTheMiddleTwo(t *testing.T) {
+	for want, values := range map[spread][]float64{{7, 7}: {7}, {105, 200}: {200, 10}, {3, 9}: {9, 1, 3}, {4, 9}: {9, 1, 3, 5}} {
+		if got := spreadOf(values); got != want {
+			t.Errorf("%v gave %+v", values, got)
+		}
+	}
+}
+
+func TestTheRoomsOwnBotsAreInNoFigureOfTraffic(t *testing.T) {
+	s := newStage(t, turnedOn(), 10)
+	s.run(40)
+	r := s.report()
+	if all := s.Stats(); all.Sent["snapshot"].Bytes == 0 || all.Tables[1].Fields["Pos"] == 0 {
+		t.Fatalf("the bots were sent nothing: %+v", all)
+	}
+	if r.Connected != 0 || len(r.Sent)+len(r.Received) != 0 {
+		t.Errorf("%d are connected, and were sent %v", r.Connected, r.Sent)
+	}
+	for _, table := range r.Tables {
+		if table.Bytes != 0 || slices.Max(append(slices.Collect(maps.Values(table.Fields)), 0)) != 0 {
+			t.Errorf("a table has cost %+v", table)
+		}
+	}
+}
+
+func TestAStillAnswersAsTheRoomDidAtItsTick(t *testing.T) {
+	s := newStage(t, turnedOn(), 40)
+	s.run(10)
+	kept, err := s.still()
+	check(t, err)
+	queries := []stateQuery{{table: 1}, {seat: 1, table: 1}, {seat: 2, table: 2, offset: 16}, {seat: 4}}
+	var then []state
+	for _, q := range queries {
+		live, err := s.state(q)
+		check(t, err)
+		then = append(then, inOrder(live))
+	}
+	s.run(30)
+	for i, q := range queries {
+		if got, err := kept.state(q); err != nil || !reflect.DeepEqual(inOrder(got), then[i]) {
+			t.Errorf("%+v: got %+v, with %v; want %+v", q, got, err, then[i])
+		}
+	}
+	for range maxStills + 1 {
+		s.in.hold(&still{})
+	}
+	if s.in.findStill(1) != nil || s.in.findStill(2) == nil || len(s.in.stills) != maxStills {
+		t.Errorf("it holds %d stills", len(s.in.stills))
+	}
+}
+
+// inOrder sorts the dots, some of which come from a map.
+func inOrder(s state) state {
+	for _, table := range s.Tables {
+		slices.SortFunc(table.Dots, func(a, b dot) int { return slices.Compare(a[:], b[:]) })
+	}
+	return s
 }
 
 func TestCellsShowEachKindOfFieldAndWhatIsWithheld(t *testing.T) {

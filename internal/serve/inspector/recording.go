@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/tickwire/tickwire/internal/netcode/room"
 	"github.com/tickwire/tickwire/internal/save/replay"
 	"github.com/tickwire/tickwire/internal/state/sim"
 )
@@ -16,8 +17,7 @@ const segmentBytes, recordingBytes = 1 << 20, 8 << 20
 // Each segment starts with a whole state, so the oldest can be dropped. A segment that has been cut
 // never changes, so a download shares them and copies nothing on the room's goroutine.
 type recording struct {
-	sim      func() *sim.Sim // a room that survives a panic has a new one
-	setup    sim.Setup
+	room     *room.Room
 	origin   uint64 // of the ticks on it
 	recorder *replay.Recorder
 
@@ -34,11 +34,14 @@ type segment struct {
 }
 
 // newRecording returns a recording that step adds to from the first tick, or jump from any other.
-func newRecording(current func() *sim.Sim, setup sim.Setup) *recording {
-	t := &recording{sim: current, setup: setup}
+func newRecording(r *room.Room) *recording {
+	t := &recording{room: r}
 	t.begin()
 	return t
 }
+
+// sim returns the present simulation. A room that survives a panic has a new one.
+func (t *recording) sim() *sim.Sim { return t.room.Sim() }
 
 // Write takes one chunk from the recorder.
 func (t *recording) Write(chunk []byte) (int, error) {
@@ -49,7 +52,8 @@ func (t *recording) Write(chunk []byte) (int, error) {
 
 func (t *recording) begin() {
 	t.open, t.origin = segment{}, t.sim().Origin()
-	t.recorder = replay.NewRecorder(t, t.sim().Rules, t.setup)
+	t.recorder = replay.NewRecorder(t, t.sim().Rules, t.room.Setup)
+	t.recorder.Label = t.room.Label
 	t.header, t.open.chunks = t.open.chunks, nil
 }
 
@@ -73,6 +77,13 @@ func (t *recording) step(turn *sim.Turn) {
 
 // cut ends the open segment at the present tick, and starts the next there.
 func (t *recording) cut() {
+	t.seal()
+	t.begin()
+	t.jump()
+}
+
+// seal ends the open segment.
+func (t *recording) seal() {
 	if t.recorder.Close() == nil { // otherwise it wrote no end, and what it has is still good
 		t.end = bytes.Clone(t.open.chunks[t.lastChunk:])
 		t.open.chunks = t.open.chunks[:t.lastChunk]
@@ -82,8 +93,6 @@ func (t *recording) cut() {
 		t.size -= len(t.segments[0].chunks)
 		t.segments = slices.Delete(t.segments, 0, 1)
 	}
-	t.begin()
-	t.jump()
 }
 
 // first returns the oldest tick in the recording.
@@ -97,6 +106,16 @@ func (t *recording) first() uint32 {
 // file returns the pieces of a whole replay that ends at the present tick.
 func (t *recording) file() [][]byte {
 	t.cut()
+	return t.pieces()
+}
+
+// finish is file for a room that has closed. Nothing may follow it.
+func (t *recording) finish() [][]byte {
+	t.seal()
+	return t.pieces()
+}
+
+func (t *recording) pieces() [][]byte {
 	pieces := [][]byte{t.header}
 	for _, s := range t.segments {
 		pieces = append(pieces, s.chunks)

@@ -21,7 +21,8 @@ type Relay struct {
 
 // WatchRelay is [Watch] for a room between peers.
 func WatchRelay(in *Inspector, r Relay) (forget func()) {
-	return in.add(r.ID, func(f func(inspectable)) error { return r.Do(func() { f(r) }) })
+	e := in.add(r.ID, func(f func(inspectable)) error { return r.Do(func() { f(r) }) })
+	return func() { in.remove(e) }
 }
 
 func (r Relay) summary() summary { return summary{People: len(r.Stats().Players), Seats: r.Seats} }
@@ -41,6 +42,7 @@ func (r Relay) report() report {
 }
 
 func (Relay) state(stateQuery) (state, error)     { return state{}, errPeers }
+func (Relay) still() (*still, error)              { return nil, errPeers }
 func (Relay) replay() ([][]byte, error)           { return nil, errPeers }
 func (Relay) addBots(int) error                   { return errPeers }
 func (Relay) setLink(tickwire.Seat, string) error { return errPeers }

@@ -66,28 +66,64 @@ type row struct {
 	Cells   []cell   `json:"cells"`
 }
 
-func (p *probe) state(q stateQuery) (state, error) {
+// A scene is a room's tables at one tick.
+type scene struct {
+	tick   uint32
+	tables []*schema.Table
+	image  schema.Image
+}
+
+// A view is what one client has of a scene. The zero view is the server's.
+type view struct {
+	box  *[4]float64
+	held []map[uint64]bool // by table: the entities in view, and whether each has arrived
+}
+
+func (v *view) size() (n int) {
+	for _, held := range v.held {
+		n += len(held)
+	}
+	return n
+}
+
+// scene is valid until the next tick.
+func (p *probe) scene() scene {
 	s := p.Sim()
-	tables := s.Types.Tables[:s.Types.Roster()]
-	if q.table >= len(tables) {
-		return state{}, errors.New("the game has only " + strconv.Itoa(len(tables)) + " tables")
+	return scene{s.Tick(), s.Types.Tables[:s.Types.Roster()], s.Image()}
+}
+
+func (p *probe) viewOf(seat tickwire.Seat) *view {
+	s, v := p.Sim(), &view{}
+	line, connected := p.Line(seat)
+	if !connected || line.Viewer.Sequence() == 0 { // the world may not hold the player yet
+		return v
 	}
-	out := state{Tick: s.Tick(), Page: pageRows, Rows: []row{}, Columns: []string{}}
-	line, viewed := p.Line(q.seat)
-	viewed = viewed && line.Viewer.Sequence() > 0
-	if viewed && s.View != nil { // so the world holds the player
-		box := s.View(s.World, q.seat)
-		out.View = &[4]float64{float(box.Center.X), float(box.Center.Y), float(box.Reach.X), float(box.Reach.Y)}
+	if s.View != nil {
+		box := s.View(s.World, seat)
+		v.box = &[4]float64{float(box.Center.X), float(box.Center.Y), float(box.Reach.X), float(box.Reach.Y)}
 	}
-	limit := dotLimit(tables, s.Image())
-	for i, t := range tables {
-		var view map[uint64]bool
-		if viewed {
-			view = line.Viewer.Held(i, maxHeld)
+	for i := range s.Types.Roster() {
+		v.held = append(v.held, line.Viewer.Held(i, maxHeld))
+	}
+	return v
+}
+
+func (p *probe) state(q stateQuery) (state, error) { return p.scene().state(q, p.viewOf(q.seat)) }
+
+func (s scene) state(q stateQuery, v *view) (state, error) {
+	if q.table >= len(s.tables) {
+		return state{}, errors.New("the game has only " + strconv.Itoa(len(s.tables)) + " tables")
+	}
+	out := state{Tick: s.tick, View: v.box, Page: pageRows, Rows: []row{}, Columns: []string{}}
+	limit := dotLimit(s.tables, s.image)
+	for i, t := range s.tables {
+		var held map[uint64]bool
+		if v.held != nil {
+			held = v.held[i]
 		}
-		out.Tables = append(out.Tables, mapTable(t, &s.Image()[i], view, limit))
+		out.Tables = append(out.Tables, mapTable(t, &s.image[i], held, limit))
 		if i == q.table {
-			out.listRows(t, &s.Image()[i], view, q)
+			out.listRows(t, &s.image[i], held, q)
 		}
 	}
 	return out, nil

@@ -3,7 +3,8 @@
 /**
  * @typedef {{ people: number, bots: number, seats: number }} Summary
  * @typedef {{ id: string, summary: Summary | null }} Listed
- * @typedef {{ rooms: Listed[], total: number }} RoomList
+ * @typedef {{ id: string, serial: number, tick: number, at_ms: number }} Ended
+ * @typedef {{ rooms: Listed[], total: number, ended?: Ended[], page: string }} RoomList
  * @typedef {{ messages: number, bytes: number }} Volume
  * @typedef {{ median: number, worst: number }} Spread
  * @typedef {{ name: string, bytes: number, fields: Record<string, number> }} TableStats
@@ -47,6 +48,7 @@
  * @property {TableStats[] | null} tables
  *
  * @typedef {Summary & Figures} Report
+ * @typedef {{ report: Report, still: number }} Pause
  */
 
 /**
@@ -76,6 +78,14 @@ export const Holding = { unseen: 0, awaited: 1, held: 2 };
 /** The server's reason for saying no. */
 export class Refusal extends Error {}
 
+/** Returns a sentence for a request that failed, and throws any other error. @param {unknown} error */
+export function explain(error) {
+  if (error instanceof Refusal)
+    return error.message.replace(/^./, (c) => c.toUpperCase()).replace(/\.?$/, ".");
+  if (error instanceof TypeError) return "The server does not answer."; // which is how fetch fails
+  throw error;
+}
+
 /**
  * @param {"GET" | "POST"} method
  * @param {string} path
@@ -97,5 +107,10 @@ export const getReport = async (room) => (await request("GET", "room", { room })
 /** @type {(query: Query) => Promise<State>} */
 export const getState = async (query) => (await request("GET", "state", query)).json();
 
-/** @type {(control: "bots" | "link" | "kick" | "replay", query: Query) => Promise<Response>} */
+/** @type {(query: Query) => Promise<State>} */
+export const getPaused = async (query) => (await request("GET", "paused", query)).json();
+
+/** @typedef {"bots" | "link" | "kick" | "replay" | "ended" | "pause" | "resume"} Control */
+
+/** @type {(control: Control, query: Query) => Promise<Response>} */
 export const post = (control, query) => request("POST", control, query);

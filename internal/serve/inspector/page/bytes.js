@@ -100,7 +100,7 @@ export function showBytes(history) {
   const [cost, note] = [byId("cost", HTMLElement), byId("cost-note", HTMLElement)];
   if (playerSeconds === 0) {
     setText(cost, "–");
-    setText(note, "until someone is connected");
+    setText(note, "until a person is connected: the room's own bots use no network");
     showLines([]);
     return;
   }

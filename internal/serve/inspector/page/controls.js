@@ -1,33 +1,37 @@
 // The buttons that act on a room.
 
-/** @import { Query, Report } from "./api.js" */
-import { post } from "./api.js";
+/** @import { Control, Query, Report } from "./api.js" */
+import { explain, post } from "./api.js";
 import { choice } from "./choice.js";
-import { byId, make, setText } from "./dom.js";
-import { count, figure } from "./format.js";
+import { byId, setText } from "./dom.js";
+import { count } from "./format.js";
 
-/** How long a refusal stays on the page, and a download's bytes in memory, in milliseconds. */
-const [noticeTime, downloadTime] = [6000, 60_000];
+/** How long a notice stays on the page, in milliseconds. */
+const noticeTime = 6000;
 
 const notice = byId("notice", HTMLElement);
 const bots = byId("bots", HTMLFieldSetElement);
-const replay = byId("replay", HTMLButtonElement);
 let noticeTimer = 0;
+
+/** Shows a sentence for a while. An empty one takes the last away. @param {string} text */
+export function tell(text) {
+  clearTimeout(noticeTimer);
+  setText(notice, text);
+  notice.hidden = text === "";
+  if (text) noticeTimer = setTimeout(tell, noticeTime, "");
+}
 
 /**
  * Works a control of the chosen room. If that fails it says why, and returns nothing.
- * @param {Parameters<typeof post>[0]} control
+ * @param {Control} control
  * @param {Query} query
  */
 export async function order(control, query = {}) {
-  clearTimeout(noticeTimer);
-  notice.hidden = true;
+  tell("");
   try {
     return await post(control, { room: choice.room, ...query });
   } catch (error) {
-    setText(notice, error instanceof Error ? error.message : String(error));
-    notice.hidden = false;
-    noticeTimer = setTimeout(() => notice.toggleAttribute("hidden", true), noticeTime);
+    tell(explain(error));
     return undefined;
   }
 }
@@ -41,14 +45,4 @@ export function showControls(report) {
   setText(byId("bot-count", HTMLElement), count(report.bots, "bot"));
   bots.disabled = !report.has_bot;
   bots.title = report.has_bot ? "" : "Set Game.Bot to have bots";
-  replay.title = `From tick ${figure(report.replay_from)} until now`;
-  replay.onclick = async () => {
-    const file = await (await order("replay"))?.blob();
-    if (!file) return;
-    const link = make("a");
-    link.href = URL.createObjectURL(file);
-    link.download = `${report.room}-${report.tick}.replay`;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), downloadTime);
-  };
 }

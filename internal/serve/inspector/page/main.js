@@ -1,16 +1,17 @@
 // The inspector: it polls the server, and hands the answers to the panels.
 
-/** @import { Listed, Report } from "./api.js" */
-import { getReport, getRooms, getState, Refusal } from "./api.js";
+/** @import { Listed, Pause, Report } from "./api.js" */
+import { explain, getPaused, getReport, getRooms, getState, post } from "./api.js";
 import { showBytes } from "./bytes.js";
 import { choice, choose, choosing } from "./choice.js";
-import { showControls } from "./controls.js";
+import { order, showControls, tell } from "./controls.js";
 import { byId, list, make, setText } from "./dom.js";
 import { showEntities } from "./entities.js";
 import { count, figure } from "./format.js";
 import { resetMap, showMap } from "./map.js";
 import { showPlayers } from "./players.js";
 import { showPlots, span } from "./plots.js";
+import { showPastReplays, showReplay } from "./replays.js";
 
 /** The pauses between requests of each sort, in milliseconds. */
 const pauses = { rooms: 1000, report: 500, state: 125 };
@@ -25,6 +26,8 @@ const panels = byId("room", HTMLElement);
 /** The chosen room's reports of the last minute, oldest first. @type {Report[]} */
 let reports = [];
 let paused = false;
+/** The server's copy of the paused moment, or 0 if it has none. */
+let still = 0;
 
 /** Whether the user has yet to see a state of this room, and so to choose a table. */
 let fresh = true;
@@ -61,16 +64,33 @@ function enter(room) {
 /** @param {boolean} on */
 function setPaused(on) {
   paused = on;
-  pause.ariaPressed = String(on);
+  pause.classList.toggle("on", on);
+  setText(pause, on ? "Resume" : "Pause");
+  if (still) post("resume", { still }).catch(explain); // the copy goes by itself in the end
+  still = 0;
+}
+
+/** Has the server keep this moment, so that every panel and view can still be asked about it. */
+async function holdStill() {
+  const { room } = choice;
+  if (reports.at(-1)?.peers) return;
+  /** @type {Pause | undefined} */
+  const answer = await (await order("pause"))?.json();
+  if (!answer || !paused || room !== choice.room) return;
+  still = answer.still;
+  addReport(answer.report);
+  await refreshState();
 }
 
 async function refreshRooms() {
   const text = filter.value;
-  const { rooms, total } = await getRooms(text);
+  const answer = await getRooms(text);
+  const { rooms, total } = answer;
   const complete = text === "" && rooms.length === total;
   const gone = complete && !rooms.some(({ id }) => id === choice.room);
   if ((gone || !choice.room) && !paused) enter(rooms.at(0)?.id ?? "");
   showRooms(rooms);
+  showPastReplays(answer);
   offline.hidden = true;
   const some = rooms.length < total ? `The first ${rooms.length} of ` : "";
   setText(byId("room-count", HTMLElement), some + count(total, "room"));
@@ -81,7 +101,11 @@ async function refreshRooms() {
 async function refreshReport() {
   if (!choice.room || paused) return;
   const report = await getReport(choice.room);
-  if (report.room !== choice.room || paused) return;
+  if (report.room === choice.room && !paused) addReport(report);
+}
+
+/** @param {Report} report */
+function addReport(report) {
   const last = reports.at(-1);
   // The room has been opened anew, perhaps by a new build.
   if (last && (last.serial !== report.serial || last.tick > report.tick)) enter(choice.room);
@@ -105,16 +129,18 @@ function showReports() {
   setText(byId("room-name", HTMLElement), now.room);
   setText(byId("room-facts", HTMLElement), facts.join(" · "));
   showControls(now);
+  showReplay(now);
   showPlots(reports);
   showBytes(reports);
   showPlayers(now, reports.at(-recent) ?? reports[0]);
 }
 
 async function refreshState() {
-  if (reports.length === 0 || reports[0].peers) return;
-  const asked = JSON.stringify(choice);
-  const state = await getState(choice);
-  if (asked !== JSON.stringify(choice)) return;
+  if (reports.length === 0 || reports[0].peers || (paused && !still)) return;
+  const question = () => JSON.stringify([choice, paused, still]);
+  const asked = question();
+  const state = await (paused ? getPaused({ ...choice, still }) : getState(choice));
+  if (asked !== question()) return;
   const firstTable = fresh && state.tables.length > 1;
   fresh = false;
   if (firstTable) return choose({ table: 1 });
@@ -127,9 +153,7 @@ async function attempt(refresh) {
   try {
     await refresh();
   } catch (error) {
-    const refused = error instanceof Refusal;
-    if (!refused && !(error instanceof TypeError)) throw error; // which is how fetch fails
-    setText(offline, refused ? error.message : "The server does not answer. Trying again…");
+    setText(offline, `${explain(error)} Trying again…`);
     offline.hidden = false;
   }
 }
@@ -146,11 +170,14 @@ async function poll(refresh, wait) {
   }
 }
 
-pause.addEventListener("click", () => setPaused(!paused));
+pause.addEventListener("click", () => {
+  setPaused(!paused);
+  if (paused) attempt(holdStill);
+});
 byId("bytes-panel", HTMLElement).addEventListener("input", showReports);
 choosing.addEventListener("change", () => {
   showReports();
-  attempt(refreshState);
+  refreshState().catch((error) => tell(explain(error)));
 });
 
 poll(refreshRooms, pauses.rooms);
