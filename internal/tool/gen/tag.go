@@ -1,17 +1,13 @@
 package gen
 
 import (
-	"go/constant"
-	"go/token"
 	"go/types"
 	"math"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
-	"github.com/tickwire/tickwire/fixed"
 	"github.com/tickwire/tickwire/internal/state/schema"
 )
 
@@ -52,12 +48,28 @@ type tag struct {
 // netTag returns the text of the net key in a struct tag.
 func netTag(raw string) string { return strings.TrimSpace(reflect.StructTag(raw).Get("net")) }
 
+// splitTag cuts a tag at its commas, apart from those within parentheses, as in max=min(A, B).
+func splitTag(text string) (items []string) {
+	depth, start := 0, 0
+	for i, c := range text {
+		switch {
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case c == ',' && depth <= 0:
+			items, start = append(items, text[start:i]), i+1
+		}
+	}
+	return append(items, text[start:])
+}
+
 func (r *reader) parseTag(v *types.Var, raw string, words []string) *tag {
 	t := &tag{r: r, field: v, values: map[string]string{}}
 	if _, ok := reflect.StructTag(raw).Lookup("net"); !ok && strings.Contains(" "+raw, " net:") {
 		t.errorf("the tag is malformed; write it as `net:\"word,word=value\"`, with no space after the colon")
 	}
-	for item := range strings.SplitSeq(netTag(raw), ",") {
+	for _, item := range splitTag(netTag(raw)) {
 		name, value, hasValue := strings.Cut(item, "=")
 		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
 		word := name
@@ -149,57 +161,6 @@ func (t *tag) bounds() *bounds {
 		return nil
 	}
 	return &bounds{lo, hi}
-}
-
-// number parses a term, or one term over another.
-func (t *tag) number(word, text string) (float64, bool) {
-	above, below, isFraction := strings.Cut(text, "/")
-	n, ok := t.term(word, above)
-	if !ok || !isFraction {
-		return n, ok
-	}
-	d, ok := t.term(word, below)
-	if !ok {
-		return 0, false
-	}
-	if d == 0 || math.IsInf(n/d, 0) {
-		t.errorf("%s%s divides by zero; write a fraction such as 1/16", word, t.values[word])
-		return 0, false
-	}
-	return n / d, true
-}
-
-// term parses a decimal, or the name of a constant with an optional minus sign.
-func (t *tag) term(word, text string) (float64, bool) {
-	text = strings.TrimSpace(text)
-	name, negative := strings.CutPrefix(text, "-")
-	if !token.IsIdentifier(name) {
-		n, err := strconv.ParseFloat(text, 64)
-		if err != nil || math.IsInf(n, 0) {
-			t.errorf("%q in %s is not a number; write a decimal, a fraction or a constant's name", text, word)
-			return 0, false
-		}
-		return n, true
-	}
-
-	scope := t.field.Pkg().Scope()
-	names := slices.DeleteFunc(scope.Names(), func(name string) bool {
-		c, ok := scope.Lookup(name).(*types.Const)
-		return !ok || constant.ToFloat(c.Val()).Kind() != constant.Float
-	})
-	if !slices.Contains(names, name) {
-		t.errorf("%s in %s is not a numeric constant of this package; %s", name, word, suggest(name, names))
-		return 0, false
-	}
-	c := scope.Lookup(name).(*types.Const)
-	n, _ := constant.Float64Val(constant.ToFloat(c.Val()))
-	if base := t.r.basedOn(c.Type()); base == "fixed.Num" || base == "fixed.Angle" {
-		n /= float64(fixed.One) // both count in units of 2^-32
-	}
-	if negative {
-		n = -n
-	}
-	return n, true
 }
 
 // noSmoothing stands for smooth=none. Any negative time would do.
