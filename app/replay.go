@@ -44,6 +44,7 @@ func playReplay(rules *sim.Rules, flags replayFlags, out io.Writer) error {
 	default:
 		say("Verified: all %d ticks have their recorded hashes.", recorded)
 	}
+	say("To watch it, add ?replay to the address of the game's page.")
 	say("%016x", player.Sim.Image().Hash())
 	return nil
 }

@@ -88,7 +88,20 @@ func TestARecordedMatchPlaysPausesAndSeeksInThePage(t *testing.T) {
 	page.WaitFor(`client.tick > 200 && !document.querySelector("tickwire-picker")`)
 
 	page.Navigate(url + "?replay=" + strings.Replace(url, "127.0.0.1", "localhost", 1) + "/match.replay")
-	page.WaitFor(`document.querySelector("#notice").textContent.includes("on this site")`)
+	page.Do(viewerTools)
+	page.WaitFor(`part("tickwire-picker", "problem").textContent === "A link may only name a replay on this site."`)
+
+	page.Navigate(url + "?replay=late.replay")
+	page.Do(viewerTools)
+	page.WaitFor(`part("tickwire-picker", "problem").textContent === "There is no such replay."`)
+	page.WaitFor(`part("tickwire-picker", "back").search === ""`)
+	page.Do(`globalThis.real = fetch; fetch = () => Promise.reject(new TypeError("Failed to fetch")); part("tickwire-picker", "again").click()`)
+	page.WaitFor(`part("tickwire-picker", "problem").textContent === "The game's server cannot be reached."`)
+	if err := os.WriteFile(filepath.Join(files, "late.replay"), data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	page.Do(`fetch = real; part("tickwire-picker", "again").click()`)
+	page.WaitFor(`client.tick > 0 && bar("seat").selectedOptions[0].text === "1: Bot"`)
 }
 
 // awaitReplay returns the one file in a folder once it reaches a tick, and a player of it.

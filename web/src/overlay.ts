@@ -6,7 +6,8 @@ import type { GameTypes } from "./schema.ts";
 /** How often the line changes, in milliseconds: slowly enough to read. */
 const period = 500;
 
-const style = `position: fixed; left: 8px; bottom: 8px; z-index: 2147483647; padding: 3px 8px;
+const style = `position: fixed; left: 8px; bottom: calc(8px + var(--tickwire-replay-height, 0px));
+  z-index: 2147483647; max-width: calc(100vw - 32px); padding: 3px 8px;
   border-radius: 5px; background: #000b; color: #dde5f0; pointer-events: none;
   font: 12px/1.4 ui-monospace, monospace`;
 

@@ -8,6 +8,7 @@ import type { GameTypes, Schema } from "../schema.ts";
 import { Observable } from "../snapshots.ts";
 import { Code, Reason } from "../transport/connection.ts";
 import { unpack } from "../unpack.ts";
+import type { Stay } from "./players.ts";
 
 /** The controls of a replay. Moments are in ticks. */
 export interface Playback {
@@ -31,6 +32,10 @@ export interface Playback {
   seat: number;
   /** Returns the seats that are taken now. */
   seats(): number[];
+  /** Returns those seats with the game's own names for their players, or "" where it has none. */
+  names(): Map<number, string>;
+  /** Who had each seat and when, in the order of their joining. */
+  readonly stays: readonly Stay[];
   /** Goes to a tick, or the nearest that the file has. The events in between are left out. */
   seek(tick: number): void;
 }
@@ -53,6 +58,7 @@ export class ReplayClient<G extends GameTypes> extends Observable<G> implements 
   readonly last: number;
   readonly rate: number;
   readonly cut: boolean;
+  readonly stays: Stay[] = [];
   problem = "";
   tick: number;
   paused = false;
@@ -81,8 +87,10 @@ export class ReplayClient<G extends GameTypes> extends Observable<G> implements 
     this.last = last;
     this.rate = rate || turnRate;
     this.cut = cut !== 0;
-    if (loaded.next())
-      for (const objects of [this.#drawn, this.#whole]) objects.setConfig(loaded.numbers());
+    while (loaded.next()) {
+      if (loaded.kind === Notice.Answer) this.stays.push(readStay(loaded));
+      else for (const objects of [this.#drawn, this.#whole]) objects.setConfig(loaded.numbers());
+    }
     this.#timer = setInterval(() => this.#update(), longestStep / 2); // for a page that is not drawing
     this.release();
   }
@@ -100,6 +108,11 @@ export class ReplayClient<G extends GameTypes> extends Observable<G> implements 
 
   seats(): number[] {
     return [...answer(this.#module.call("seats"))];
+  }
+
+  names(): Map<number, string> {
+    const notices = this.#module.call("seats");
+    return new Map(Array.from(answer(notices), (n) => [n, notices.next() ? notices.text() : ""]));
   }
 
   world(): G["world"] {
@@ -164,6 +177,12 @@ export class ReplayClient<G extends GameTypes> extends Observable<G> implements 
     this.#timer = undefined;
     this.post("on", "close", reason);
   }
+}
+
+function readStay(notices: Notices): Stay {
+  const [seat, from, to, bot] = notices.numbers();
+  notices.next();
+  return { seat, from, to: to || Infinity, bot: bot !== 0, name: notices.text() };
 }
 
 function complaint(notice: Notices): string {

@@ -3,6 +3,7 @@ const shared = `
     font: 14px/1.3 system-ui, sans-serif; color: #f2f4f8; accent-color: #7cc4ff }
   button, select { font: inherit; color: inherit; height: 32px; padding: 0 8px; cursor: pointer;
     background: #2a3040; border: 0; border-radius: 6px }
+  a { color: #7cc4ff }
   .bad { color: #ffb4a8 }`;
 
 /** What a game's own listeners would take for play. */
@@ -19,4 +20,12 @@ export function layer(name: string, style: string, markup: string) {
   for (const type of kept)
     host.addEventListener(type, (e) => e.stopPropagation(), { passive: true });
   return { host, part: <T extends HTMLElement>(id: string) => root.getElementById(id) as T };
+}
+
+/** Returns the page's address without what it says of a replay, and with a bare parameter if given one. */
+export function pageWith(parameter?: string): string {
+  const url = new URL(location.href);
+  for (const name of ["replay", "seat"]) url.searchParams.delete(name);
+  if (parameter) url.searchParams.set(parameter, "");
+  return url.href;
 }

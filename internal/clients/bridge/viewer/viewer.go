@@ -45,7 +45,8 @@ func (v *Viewer) Schema() uint32 {
 }
 
 // Load takes the file in the buffer. It answers with its first and last ticks, its rate and whether
-// it is cut short; and then with any Config.
+// it is cut short; then with any Config; and then for each stay with its seat, its ticks and whether it
+// is a bot's, and its name.
 func (v *Viewer) Load(size uint32) uint32 {
 	file, err := replay.Open(v.Buffer(size)[:size])
 	v.out = bridge.Reply{} // the file keeps the buffer, which spares a copy of it
@@ -61,6 +62,10 @@ func (v *Viewer) Load(size uint32) uint32 {
 	v.out.Numbers(bridge.Answer, float64(file.First), float64(file.Last), float64(file.Timing.Rate), flag(file.Cut))
 	if v.types.Config != nil {
 		v.out.Value(bridge.Config, v.types.Config, v.types.Config.Public(p.Config))
+	}
+	for _, stay := range file.Stays {
+		v.out.Numbers(bridge.Answer, float64(stay.Seat), float64(stay.From), float64(stay.To), flag(stay.Bot))
+		v.out.Text(bridge.Answer, stay.Name)
 	}
 	return v.out.Size()
 }
@@ -134,7 +139,7 @@ func (v *Viewer) Latest() uint32 {
 	return v.out.Size()
 }
 
-// Seats answers with the seats that are taken.
+// Seats answers with the seats that are taken, and then with the name that the game has for each.
 func (v *Viewer) Seats() uint32 {
 	v.Buffer(0)
 	var seats []float64
@@ -145,6 +150,9 @@ func (v *Viewer) Seats() uint32 {
 		}
 	}
 	v.out.Numbers(bridge.Answer, seats...)
+	for _, seat := range seats {
+		v.out.Text(bridge.Answer, nameOf(v.types, v.shown(), uint16(seat)))
+	}
 	return v.out.Size()
 }
 

@@ -25,6 +25,7 @@ func whispering() tickwire.Game[yard.World, yard.Input] {
 	game.Step = func(w *yard.World, f *yard.Frame) {
 		yard.Game.Step(w, f)
 		w.Walkers.Get(1).Pos.X = fixed.Num(f.Tick()) * fixed.One
+		w.Walkers.Get(1).Name = "Zoë"
 		tickwire.Emit(f, yard.Whisper{To: 1})
 	}
 	return game
@@ -101,6 +102,17 @@ func TestThePictureFollowsTheMomentAndWaitsOutAGap(t *testing.T) {
 	}
 	if seats := numbers(h.bodies(h.Seats(), bridge.Answer)[0]); !slices.Equal(seats, []float64{1}) {
 		t.Errorf("the seats are %v", seats)
+	}
+}
+
+func TestPlayersComeWithTheirStaysAndTheGamesNamesForThem(t *testing.T) {
+	h := newHost(whispering())
+	if stays := h.bodies(h.load(record(t)), bridge.Answer)[1:]; len(stays) != 2 || !slices.Equal(numbers(stays[0]), []float64{1, 1, 0, 0}) {
+		t.Errorf("the stays are %v", stays)
+	}
+	h.Seek(5)
+	if names := h.bodies(h.Seats(), bridge.Answer)[1:]; len(names) != 1 || string(names[0]) != "Zoë" {
+		t.Errorf("the names are %q", names)
 	}
 }
 
