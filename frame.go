@@ -23,7 +23,7 @@ type Player[I any] struct {
 	Left   bool // this is the player's last tick, and never also the first
 	Input  I    // zero while the player is disconnected
 
-	// The rest is known only on a server, where [Frame.Complete] is true.
+	// The rest is known only where [Frame.Complete] is true: on a server, and between peers.
 
 	// FirstVisit is true on the first tick of a player who has nothing saved, so their saved rows are new.
 	FirstVisit bool

@@ -19,13 +19,15 @@ import (
 // PeerOptions configures a peer. The zero value works.
 type PeerOptions struct {
 	client.Handlers
-	// OnSeat, OnDrop, OnDesync and Spectate are as in [peer.Options].
-	OnSeat   func(seat tickwire.Seat)
-	OnDrop   func(seat tickwire.Seat, why error)
-	OnDesync func(*peer.Desync)
-	Spectate bool
+	// OnSeat, OnDrop, OnDesync, OnTooLarge and Spectate are as in [peer.Options].
+	OnSeat     func(seat tickwire.Seat)
+	OnDrop     func(seat tickwire.Seat, why error)
+	OnDesync   func(*peer.Desync)
+	OnTooLarge func(error)
+	Spectate   bool
 
-	// Seat, if set, is the seat that a latecomer waits for: its old one, to rejoin.
+	// Seat, if set, is the seat that a latecomer waits for: its old one, to rejoin. In a match that is
+	// loaded, it is the seat to take at the start.
 	Seat tickwire.Seat
 	// Record, if set, is written a replay.
 	Record io.Writer
@@ -50,6 +52,15 @@ func (p *Peer[W, I]) Started() bool { return p.member.Ready() }
 
 // Err returns why the peer is out of the match, such as [tickwire.ErrEnded] or a [*peer.Desync], or nil.
 func (p *Peer[W, I]) Err() error { return p.member.Err() }
+
+// SetPaused is [peer.Peer.SetPaused].
+func (p *Peer[W, I]) SetPaused(paused bool) error { return p.member.SetPaused(paused) }
+
+// PausedBy is [peer.Peer.PausedBy].
+func (p *Peer[W, I]) PausedBy() tickwire.Seat { return tickwire.Seat(p.member.PausedBy()) }
+
+// Save is [peer.Peer.Save], for [PeerMatchOptions.Load].
+func (p *Peer[W, I]) Save() ([]byte, error) { return p.member.Save() }
 
 // Kill stops the peer for good, without a word.
 func (p *Peer[W, I]) Kill() { p.member.killed = true }
@@ -80,6 +91,7 @@ func (m *peerMatch) join(options PeerOptions) *member {
 		Handlers: session.Handlers(options.Handlers), OnTick: p.confirmed, Bot: m.botSeed(options.Bot),
 		ID: mesh.ID(len(m.peers) + 1), Seat: uint16(options.Seat), AllowHidden: m.options.AllowHidden, Record: options.Record,
 	}
+	settings.SavedSeat = settings.Seat
 	if len(m.peers) == 0 {
 		settings.Terms = &m.terms
 	}
@@ -94,6 +106,9 @@ func (m *peerMatch) join(options PeerOptions) *member {
 	}
 	if options.OnDesync != nil {
 		settings.OnDesync = func(d *mesh.Desync) { options.OnDesync(newDesync(d)) }
+	}
+	if options.OnTooLarge != nil {
+		settings.OnTooLarge = func(why closing.Reason) { options.OnTooLarge(why) }
 	}
 	p.Mesh = must(mesh.New(m.rules, settings, p.skew.local(m.now)))
 	for _, other := range m.peers {

@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/internal/p2p/hub"
 	"github.com/tickwire/tickwire/internal/p2p/mesh"
+	"github.com/tickwire/tickwire/internal/save/savegame"
 	"github.com/tickwire/tickwire/internal/state/sim"
 	"github.com/tickwire/tickwire/internal/transport/netsim"
 )
@@ -19,14 +20,18 @@ type PeerMatchOptions struct {
 	Seed uint64
 	// Config replaces the game's default.
 	Config any
-	// Players is how many must have joined for the match to start. The default is 2.
+	// Players is how many must have joined for the match to start. The default is 2, or the people in Load.
 	Players int
 	// Bots is how many more seats the game's bot takes.
 	Bots int
+	// Load is a match from [Peer.Save] to go on with, in place of Config, Bots and the game's random numbers.
+	// NewPeerMatch panics if it cannot be loaded.
+	Load []byte
 
-	// Lockstep, Repair, Window and InputDelay are as in [peer.Terms].
+	// Lockstep, Repair, Window, InputDelay and ResumeWindow are as in [peer.Terms].
 	Lockstep, Repair   bool
 	Window, InputDelay int
+	ResumeWindow       time.Duration
 	// AllowHidden accepts a game that hides state, though every peer holds all of it.
 	AllowHidden bool
 
@@ -91,8 +96,14 @@ type peerMatch struct {
 
 func newPeerMatch(rules *sim.Rules, o PeerMatchOptions) *peerMatch {
 	m := &peerMatch{network: newNetwork(rules, o.Seed), options: o, between: map[[2]mesh.ID]*link{}}
-	m.terms = hub.Terms(rules, !o.Lockstep, hub.Tuning{Window: o.Window, InputDelay: o.InputDelay, Repair: o.Repair})
+	m.terms = hub.Terms(rules, !o.Lockstep, hub.Tuning{
+		Window: o.Window, InputDelay: o.InputDelay, Repair: o.Repair, ResumeWindow: o.ResumeWindow,
+	})
 	m.terms.Seed, m.terms.Config, m.terms.Players, m.terms.Bots = o.Seed, o.Config, cmp.Or(o.Players, 2), o.Bots
+	if o.Load != nil {
+		m.terms.Saved = must(savegame.Decode(rules, o.Load))
+		m.terms.Players = cmp.Or(o.Players, m.terms.Saved.People())
+	}
 	return m
 }
 

@@ -135,7 +135,7 @@ func TestSurvivorsAgreeOnWhenAPeerDropped(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			for seed := range peerSeeds(8) { // each seat is the victim in turn, the founder's too
 				var dropped []tickwire.Seat
-				options := gametest.PeerMatchOptions{Seed: seed, Players: 4, Link: "far", Lockstep: seed%8 >= 4}
+				options := gametest.PeerMatchOptions{Seed: seed, Players: 4, Link: "far", Lockstep: seed%8 >= 4, ResumeWindow: time.Second}
 				note := func(seat tickwire.Seat, _ error) { dropped = append(dropped, seat) }
 				m, peers := duelOf(duel.Game, options, gametest.PeerOptions{OnDrop: note})
 				i := int(seed % 4)
@@ -165,7 +165,7 @@ func TestAMatchSurvivesASecondDropDuringTheVote(t *testing.T) {
 }
 
 func TestOnlyASideWithHalfThePlayersGoesOn(t *testing.T) {
-	m, peers := duelOf(duel.Game, gametest.PeerMatchOptions{Players: 3, Link: "home"}, gametest.PeerOptions{})
+	m, peers := duelOf(duel.Game, gametest.PeerMatchOptions{Players: 3, Link: "home", ResumeWindow: -1}, gametest.PeerOptions{})
 	m.Run(2 * time.Second)
 	m.SetLink(peers[0], peers[1], "loss=100%")
 	m.SetLink(peers[0], peers[2], "loss=100%")

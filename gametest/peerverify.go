@@ -28,7 +28,7 @@ func (p *member) confirmed(tick uint32, turn *sim.Turn, image schema.Image) {
 
 func sameTurn(a, b *sim.Turn) bool {
 	return slices.EqualFunc(a.Players, b.Players, func(p, q sim.Player) bool {
-		return p.Seat == q.Seat && p.Joined == q.Joined && p.Left == q.Left && slices.Equal(p.Input, q.Input)
+		return p.Seat == q.Seat && p.Joined == q.Joined && p.Left == q.Left && p.Status == q.Status && slices.Equal(p.Input, q.Input)
 	}) && (len(a.Commands)+len(b.Commands) == 0 || reflect.DeepEqual(a.Commands, b.Commands))
 }
 
@@ -46,9 +46,13 @@ func (m *peerMatch) verify() error {
 	}
 	_, setup := m.peers[0].Agreed()
 	offline := sim.New(m.rules, setup)
-	offline.Start()
+	if saved := m.terms.Saved; saved != nil {
+		offline.Load(saved.State)
+	} else {
+		offline.Start()
+	}
 	sources := append(slices.Clone(counted), others...) // all who saw the first ticks may have left
-	for tick := uint32(1); ; tick++ {
+	for tick := offline.Tick() + 1; ; tick++ {
 		var truth *confirmedTick
 		for _, p := range sources {
 			truth = cmp.Or(truth, p.log[tick])

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/tickwire/tickwire/internal/p2p/mesh"
+	"github.com/tickwire/tickwire/internal/save/savegame"
 )
 
 // Why a peer may be out of a match, besides the errors of package tickwire.
@@ -12,6 +13,10 @@ var (
 	ErrPartitioned error = mesh.ErrPartitioned // it can hear fewer than half of the players
 	ErrDesync      error = mesh.ErrDesync      // what every [*Desync] is, for [errors.Is]
 )
+
+// ErrBadSave says that [Options.Load] is damaged, or of another game, or of a build whose types this one
+// has no migration from.
+var ErrBadSave = savegame.ErrBad
 
 // A Desync says that this peer's state differed from another's.
 type Desync struct {

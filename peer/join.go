@@ -19,6 +19,7 @@ import (
 	"github.com/tickwire/tickwire/internal/p2p/hub"
 	"github.com/tickwire/tickwire/internal/p2p/mesh"
 	"github.com/tickwire/tickwire/internal/p2p/punch"
+	"github.com/tickwire/tickwire/internal/save/savegame"
 	"github.com/tickwire/tickwire/internal/state/sim"
 	"github.com/tickwire/tickwire/internal/transport"
 	"github.com/tickwire/tickwire/internal/transport/netsim"
@@ -79,6 +80,7 @@ type plan struct {
 	rules *sim.Rules
 	mesh  mesh.Options
 	link  netsim.Profile
+	saved *savegame.Match // or nil
 }
 
 func newPlan(rules *sim.Rules, options Options) (p *plan, err error) {
@@ -88,6 +90,11 @@ func newPlan(rules *sim.Rules, options Options) (p *plan, err error) {
 	}
 	if p.link, err = netsim.Parse(options.Link); err != nil {
 		return nil, err
+	}
+	if options.Load != nil {
+		if p.saved, err = savegame.Decode(rules, options.Load); err != nil {
+			return nil, err
+		}
 	}
 	return p, hub.Playable(p.rules, mesh.Terms{}, options.AllowHidden)
 }
@@ -130,7 +137,7 @@ func (n *plan) connect(ctx context.Context, dialer *dial.Dialer, local netip.Add
 func (n *plan) assemble(ctx context.Context, p *member, conn transport.Conn, ticket string,
 	local netip.AddrPort,
 ) (err error) {
-	options := hub.ClientOptions{Ticket: ticket, Redial: p.dialer.Redial}
+	options := hub.ClientOptions{Ticket: ticket, Redial: p.dialer.Redial, Saved: n.saved}
 	if n.RelayOnly {
 		p.Peer, err = hub.NewPeer(n.rules, conn, options, n.mesh, time.Now())
 		return err

@@ -82,6 +82,33 @@ func TestAPrivateRoomIsJoinedByCodeWatchedWhenFullAndRejoined(t *testing.T) {
 	p.until("the room has closed", func() bool { return len(srv.Stats(p.ctx).Rooms) == 0 && watcher.err != nil })
 }
 
+func TestAMatchIsPausedSavedAndLoadedInAPrivateRoom(t *testing.T) {
+	p, g := newParty(t), yardGame()
+	_, url := p.serve(g, serverOptions{})
+	a, b := p.add(peer.Join(p.ctx, g, url, quick(2, nil))), p.add(peer.Join(p.ctx, g, url, quick(2, nil)))
+	p.play(a, b)
+	must(t, b.SetPaused(true))
+	p.until("both have stopped", func() bool { return a.PausedBy() == b.Seat() && b.PausedBy() == b.Seat() })
+	save, err := b.Save()
+	must(t, err)
+	a.stalled, b.stalled = true, true
+
+	_, damaged := peer.Join(p.ctx, g, url, quick(2, func(o *peer.Options) { o.Load = save[:len(save)-1] }))
+	_, public := peer.Join(p.ctx, g, url, quick(3, func(o *peer.Options) { o.Load = save }))
+	if !errors.Is(damaged, peer.ErrBadSave) || !errors.Is(public, tickwire.ErrUnauthorized) {
+		t.Errorf("a damaged save gave %v, and a public room %v", damaged, public)
+	}
+	room, err := client.Matchmaker{URL: url}.CreatePrivate(p.ctx, tickwire.Settings{Mode: tickwire.ModeLockstep})
+	must(t, err)
+	loader := p.add(peer.Join(p.ctx, g, url, with(bot, func(o *peer.Options) { o.Room, o.Load = room.ID, save })))
+	friend := p.add(peer.Join(p.ctx, g, url, with(bot, func(o *peer.Options) { o.Code = room.Code })))
+	p.until("it has been loaded", loader.Started)
+	if loader.tick != b.tick || loader.Hash() != a.Hash() || loader.Seat() != b.Seat() {
+		t.Errorf("it starts on tick %d in seat %d, and was saved on tick %d in seat %d", loader.tick, loader.Seat(), b.tick, b.Seat())
+	}
+	p.play(loader, friend)
+}
+
 func TestBotsFillTheSeatsOfAQuickMatchAndGiveWayToALatecomer(t *testing.T) {
 	p, g := newParty(t), yardGame()
 	_, url := p.serve(g, serverOptions{})

@@ -11,6 +11,7 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
@@ -45,6 +46,9 @@ type Terms struct {
 	InputDelay int
 	// Repair has peers that desync take the state of the largest group that agrees, and not stop.
 	Repair bool
+	// ResumeWindow is how long a seat waits for a player who has gone without leaving. The default is 30
+	// seconds of play, and a negative one gives the seat up at once.
+	ResumeWindow time.Duration
 }
 
 // Host opens a match on a LAN, with no server, and enters it. It listens at an address such as ":7777",
@@ -128,7 +132,7 @@ func newRoom(rules *sim.Rules, t Terms) (room hub.RoomOptions, err error) {
 	most := min(rules.Seats, mesh.MaxPlayers)
 	t.Seats = cmp.Or(t.Seats, most)
 	t.Players = cmp.Or(t.Players, t.Seats-t.Bots)
-	tuning := hub.Tuning{Window: t.Window, InputDelay: t.InputDelay, Repair: t.Repair}
+	tuning := hub.Tuning{Window: t.Window, InputDelay: t.InputDelay, Repair: t.Repair, ResumeWindow: t.ResumeWindow}
 	switch {
 	case t.Seats < 2 || t.Seats > most:
 		return room, fmt.Errorf("tickwire: this game between peers has from 2 to %d seats, not %d", most, t.Seats)
@@ -139,7 +143,7 @@ func newRoom(rules *sim.Rules, t Terms) (room hub.RoomOptions, err error) {
 	case t.Lockstep && t.Window != 0:
 		return room, errors.New("tickwire: lockstep never guesses, so it takes no Window")
 	}
-	room = hub.RoomOptions{Types: rules.Types, Seats: t.Seats, Key: punch.NewKeys()}
+	room = hub.RoomOptions{Types: rules.Types, Seats: t.Seats, Key: punch.NewKeys(), MayLoad: true, ResumeWindow: t.ResumeWindow}
 	room.Terms = hub.Terms(rules, !t.Lockstep, tuning)
 	room.Terms.Seed, room.Terms.Players, room.Terms.Bots = cmp.Or(t.Seed, rand.Uint64()), t.Players, t.Bots
 	room.Config, err = rules.PackConfig(t.Config)

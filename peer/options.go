@@ -18,11 +18,15 @@ import (
 // Options configures a peer. The zero value works.
 type Options struct {
 	client.Handlers
-	// OnSeat tells when a player gets a seat, and OnDrop when and why the others take it away.
+	// OnSeat tells when a player gets a seat or comes back to one, and OnDrop when and why a player has gone.
+	// After [tickwire.ErrLost] or [tickwire.ErrTimeout] the seat is held for the resume window.
 	OnSeat func(seat tickwire.Seat)
 	OnDrop func(seat tickwire.Seat, why error)
 	// OnDesync is told once of each desync, whether the match then stops or is repaired.
 	OnDesync func(*Desync)
+	// OnTooLarge is told whenever this peer cannot send another the state, because of its size. Nobody can then
+	// join or come back. The error is a [tickwire.ErrTooLarge] that gives the size and the limit.
+	OnTooLarge func(error)
 
 	// Room is the ID of a room to [Join], from a [client.Matchmaker] or [client.Client.Room]. Code is a private
 	// room's code instead. With neither, Join makes a quick match.
@@ -35,6 +39,12 @@ type Options struct {
 	TokenFunc func(context.Context) (string, error)
 	// Resume is a [client.Client.ResumeToken]. If that seat has been taken since, the player gets another.
 	Resume string
+	// Load is a match from [Peer.Save], to go on with. If several players bring one, the first to come decides.
+	// On a server the room must be private.
+	Load []byte
+	// Seat is the seat to take in a match that is loaded, whoever brings the save. The default is that of the
+	// player who saved Load, and otherwise any that is left.
+	Seat tickwire.Seat
 	// Spectate watches the match, and takes no seat.
 	Spectate bool
 
@@ -66,6 +76,10 @@ func (o *Options) play(hasBot bool) (mesh.Options, error) {
 	if o.OnDrop != nil {
 		play.OnDrop = func(s mesh.Seating, why closing.Reason) { o.OnDrop(tickwire.Seat(s.Seat), why) }
 	}
+	if o.OnTooLarge != nil {
+		play.OnTooLarge = func(why closing.Reason) { o.OnTooLarge(why) }
+	}
+	play.SavedSeat = uint16(o.Seat)
 	if o.Spectate {
 		play.Role = mesh.Spectator
 	}

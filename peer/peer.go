@@ -52,6 +52,17 @@ func (p *Peer[W, I]) AwaitStart(ctx context.Context) error {
 // been in the room longest, as a host is.
 func (p *Peer[W, I]) Start() { p.member.Hub.Begin() }
 
+// SetPaused stops the match for everyone, or lets it go on. Any player who has a seat may do either. All stop
+// on one tick, once the inputs already given have run. Go on calling Update meanwhile.
+func (p *Peer[W, I]) SetPaused(paused bool) error { return p.member.SetPaused(paused) }
+
+// PausedBy returns the seat of the player who paused the match, once it has stopped, and otherwise Nobody.
+func (p *Peer[W, I]) PausedBy() tickwire.Seat { return tickwire.Seat(p.member.PausedBy()) }
+
+// Save returns the match as of LatestTick, for [Options.Load]: its state, tick, ID counters, seed, config and
+// seats. It fails before the first tick, and once the match is over.
+func (p *Peer[W, I]) Save() ([]byte, error) { return p.member.Save() }
+
 // Close closes the Client, and returns the first error in writing to [Options.Record]. The match goes on
 // for the others.
 func (p *Peer[W, I]) Close() error {

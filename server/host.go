@@ -154,9 +154,9 @@ func (s *engine) setup(h *host, info tickwire.RoomInfo) (setup sim.Setup, err er
 }
 
 // newRoom makes the kind of room that a mode needs. It is the one place that tells them apart.
-func (s *engine) newRoom(mode matchmaking.Mode, options room.Options) (hosted, error) {
-	if mode != matchmaking.Server {
-		return s.newHub(mode, options)
+func (s *engine) newRoom(info tickwire.RoomInfo, options room.Options) (hosted, error) {
+	if info.Mode != matchmaking.Server {
+		return s.newHub(info, options)
 	}
 	return simulated{room.New(s.rules, options)}, nil
 }
@@ -191,7 +191,7 @@ func (s *engine) run(e *lobby.Entry[*host]) error {
 	}
 	s.configureSaving(e, &options)
 	defer s.record(&options, e.Room)()
-	r, err := s.newRoom(info.Mode, options)
+	r, err := s.newRoom(info, options)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/netcode/room"
 	"github.com/tickwire/tickwire/internal/p2p/hub"
 	"github.com/tickwire/tickwire/internal/p2p/punch"
@@ -47,18 +48,18 @@ type Peers struct {
 	Repair bool
 }
 
-func (p Peers) tuning() hub.Tuning {
-	return hub.Tuning{Window: p.Window, InputDelay: p.InputDelay, Repair: p.Repair}
+func (p Peers) tuning(resumeWindow time.Duration) hub.Tuning {
+	return hub.Tuning{Window: p.Window, InputDelay: p.InputDelay, Repair: p.Repair, ResumeWindow: resumeWindow}
 }
 
 func (p Peers) check() error {
-	return cmp.Or(checkICE(p.withCredentials("", time.Time{})), p.tuning().Check())
+	return cmp.Or(checkICE(p.withCredentials("", time.Time{})), p.tuning(0).Check())
 }
 
 // newHub makes a room for a match between peers.
-func (s *engine) newHub(mode matchmaking.Mode, options room.Options) (hosted, error) {
+func (s *engine) newHub(info tickwire.RoomInfo, options room.Options) (hosted, error) {
 	peers := &s.options.Peers
-	terms := hub.Terms(s.rules, mode == matchmaking.Rollback, peers.tuning())
+	terms := hub.Terms(s.rules, info.Mode == matchmaking.Rollback, peers.tuning(options.ResumeWindow))
 	terms.Seed, terms.Players, terms.Bots = options.Setup.Seed, options.Seats-options.Bots, options.Bots
 	// Whether to show hidden state to peers is for each of them to accept: the server holds it anyway.
 	if err := hub.Playable(s.rules, terms, true); err != nil {
@@ -68,7 +69,7 @@ func (s *engine) newHub(mode matchmaking.Mode, options room.Options) (hosted, er
 	settings := hub.RoomOptions{
 		ID: options.ID, Types: s.rules.Types, Seats: options.Seats, Terms: terms, Config: options.Setup.Config,
 		StartAfter: cmp.Or(peers.StartAfter, defaultStartAfter), IdleTimeout: options.IdleTimeout,
-		ResumeWindow: options.ResumeWindow, Key: punch.NewKeys(),
+		ResumeWindow: options.ResumeWindow, Key: punch.NewKeys(), MayLoad: info.Private,
 	}
 	h.hub = hub.NewRoom(settings)
 	if !peers.Referee && s.options.Record == "" {

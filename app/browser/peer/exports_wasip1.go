@@ -21,3 +21,15 @@ func others() uint32 { return member.Peers() }
 
 //go:wasmexport hash
 func hash() uint32 { return member.Hash() }
+
+//go:wasmexport offer
+func offer(size, seat uint32) uint32 { return member.Offer(size, seat) }
+
+//go:wasmexport pause
+func pause(paused bool) uint32 { return member.Pause(paused) }
+
+//go:wasmexport pausedBy
+func pausedBy() uint32 { return member.PausedBy() }
+
+//go:wasmexport save
+func save() uint32 { return member.Save() }

@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire/internal/netcode/protocol"
 	"github.com/tickwire/tickwire/internal/netcode/session"
 	"github.com/tickwire/tickwire/internal/p2p/mesh"
+	"github.com/tickwire/tickwire/internal/save/savegame"
 	"github.com/tickwire/tickwire/internal/state/bitio"
 	"github.com/tickwire/tickwire/internal/state/schema"
 	"github.com/tickwire/tickwire/internal/transport"
@@ -31,6 +32,8 @@ var errNotPeers = closing.Mismatch.Because("the server runs this room itself: jo
 type ClientOptions struct {
 	Ticket string // from the HTTP join
 	Reach  Reach
+	// Saved, if set, is offered as the match to go on with. The first player to offer one is the founder.
+	Saved *savegame.Match
 	// Redial makes a new connection to the room if this one breaks.
 	Redial session.Redialer
 
@@ -56,6 +59,7 @@ type Client struct {
 	err           error // why the room is out of reach for good
 
 	welcome Welcome
+	waiting Waiting
 	start   *start
 	seat    uint16 // as the room was last told
 	routes  []*route
@@ -70,7 +74,11 @@ func (c *Client) connect(conn transport.Conn, ticket string) {
 	var hello bitio.Writer
 	protocol.Greeting{Predicts: true, Ticket: ticket}.Write(&hello, c.types)
 	c.send(hello.Bytes())
-	c.send(entry{version, c.spectator, c.options.Reach, c.welcome.ID}.bytes())
+	e := entry{version: version, spectator: c.spectator, reach: c.options.Reach, resume: c.welcome.ID}
+	if saved := c.options.Saved; saved != nil {
+		e.save = saveSize{saved.People(), saved.LastSeat()}
+	}
+	c.send(e.bytes())
 }
 
 // send ignores errors: a connection that fails says so when it is next read.
@@ -78,6 +86,9 @@ func (c *Client) send(msg []byte) { _ = c.conn.Send(msg) }
 
 // Welcome returns what the room said when it admitted this member. Until then its ID is zero.
 func (c *Client) Welcome() Welcome { return c.welcome }
+
+// Waiting returns who was there to start the match when the room last said.
+func (c *Client) Waiting() Waiting { return c.waiting }
 
 // Connected reports whether the room is within reach now.
 func (c *Client) Connected() bool { return c.admitted }
@@ -234,8 +245,9 @@ func (c *Client) take(msg transport.Message) error {
 		return r.Err()
 	case !c.admitted:
 	case kind == kindRoster:
-		members := readRoster(&r, c.welcome.ID)
+		waiting, members := readRoster(&r, c.welcome.ID)
 		if r.End() == nil {
+			c.waiting = waiting
 			return c.takeRoster(members)
 		}
 		return r.Err()

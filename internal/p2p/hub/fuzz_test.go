@@ -21,7 +21,7 @@ func script(messages ...[]byte) []byte { return bytes.Join(messages, separator) 
 
 func FuzzRoom(f *testing.F) {
 	f.Add(script(enter, []byte{kindPing}, []byte{kindSeated, 1}, []byte{kindBegin}))
-	f.Add(script(entry{version, true, WebRTC, 0}.bytes(), appendAddressed(nil, kindSignal, 1, []byte("x"))))
+	f.Add(script(entry{version, true, WebRTC, 0, saveSize{}}.bytes(), appendAddressed(nil, kindSignal, 1, []byte("x"))))
 	f.Add(script(enter, appendAddressed(nil, kindRelay, 1, []byte{0, 1, 2, 3})))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		v := newVenue(t, 4, nil)
@@ -37,10 +37,10 @@ func FuzzRoom(f *testing.F) {
 func FuzzClient(f *testing.F) {
 	room := newVenue(f, 1, nil).room
 	welcome := (&Welcome{ID: 1, Seats: 4, Room: "r", ICE: []ICEServer{{URL: "stun:a.test"}}}).bytes()
-	roster := rosterBytes([]Member{{ID: 2, Reach: UDP}, {ID: 3, Role: mesh.Referee}})
+	roster := rosterBytes(Waiting{}, []Member{{ID: 2, Reach: UDP}, {ID: 3, Role: mesh.Referee}})
 	begun := (&start{founder: 1, terms: room.Terms, config: room.Config}).bytes(rules.Types)
-	f.Add(script(welcome, rosterBytes(nil), begun, []byte{kindPing}))
-	f.Add(script(welcome, roster, begun, appendAddressed(nil, kindRelay, 2, []byte{1, 2, 3}), rosterBytes(nil)))
+	f.Add(script(welcome, rosterBytes(Waiting{}, nil), begun, []byte{kindPing}))
+	f.Add(script(welcome, roster, begun, appendAddressed(nil, kindRelay, 2, []byte{1, 2, 3}), rosterBytes(Waiting{}, nil)))
 	f.Add(script(welcome, roster, appendAddressed(nil, kindSignal, 2, []byte("x"))))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		near, far := pipe.Stream()

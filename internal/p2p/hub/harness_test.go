@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/p2p/mesh"
+	"github.com/tickwire/tickwire/internal/save/savegame"
 	"github.com/tickwire/tickwire/internal/state/schema"
 	"github.com/tickwire/tickwire/internal/state/sim"
 	"github.com/tickwire/tickwire/internal/testing/games/yard"
@@ -86,10 +87,13 @@ func (c *pastHello) Receive(now time.Time) (transport.Message, bool) {
 	return c.Conn.Receive(now)
 }
 
-func (v *venue) join(user string, role mesh.Role) *player {
+func (v *venue) join(user string, role mesh.Role) *player { return v.joinWith(user, role, nil) }
+
+func (v *venue) joinWith(user string, role mesh.Role, saved *savegame.Match) *player {
 	p := &player{user: user, conn: v.door(user, role), hashes: map[uint32]uint64{}}
 	options := ClientOptions{
 		Reach:    UDP,
+		Saved:    saved,
 		OnMeet:   func(m Member) { p.met = append(p.met, m) },
 		OnSignal: func(from mesh.ID, data []byte) { p.heard = append(p.heard, strconv.Itoa(int(from))+string(data)) },
 		Redial: func(_ time.Time, resume string) (transport.Conn, string, error) {

@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -39,6 +40,9 @@ func NewPeer(rules *sim.Rules, conn transport.Conn, options ClientOptions, play 
 	p := &Peer{rules: rules}
 	p.Hub = Client{options: options, types: rules.Types, spectator: play.Role != mesh.Player, now: now}
 	play.ID, play.Terms = math.MaxUint16, nil // the ID is of no account until the mesh has a connection
+	if options.Saved != nil {
+		play.SavedSeat = cmp.Or(play.SavedSeat, options.Saved.Saver)
+	}
 	play.MayPlay = func(id mesh.ID) bool {
 		r := p.Hub.route(id)
 		return r != nil && r.Role == mesh.Player
@@ -63,7 +67,7 @@ func (p *Peer) Update(now time.Time) error {
 	}
 	err := p.Mesh.Update(now)
 	if err != nil {
-		c.leave(leaveReason(err))
+		c.leave(p.leaveReason())
 	} else if seat := p.Seated(); seat != c.seat && c.admitted {
 		c.seat = seat
 		c.send([]byte{kindSeated, byte(seat)})
@@ -72,11 +76,14 @@ func (p *Peer) Update(now time.Time) error {
 	return err
 }
 
-// leaveReason returns what to tell the room, which would otherwise keep a place for a member that is
-// out of the match for a timeout.
-func leaveReason(err error) closing.Reason {
-	why := closing.ReasonOf(err)
-	if resumable(why) {
+// leaveReason returns what to tell the room. That keeps a place after a reason that is resumable, and should
+// only if the others hold this member's seat.
+func (p *Peer) leaveReason() closing.Reason {
+	why := closing.ReasonOf(p.Err())
+	switch dropped := resumable(why) || why.Code == closing.Kicked; {
+	case dropped && p.Seated() != 0:
+		why.Code = closing.Lost
+	case resumable(why):
 		why.Code = closing.Left
 	}
 	return why
@@ -87,7 +94,7 @@ func (p *Peer) follow() error {
 	c := &p.Hub
 	if c.err != nil {
 		code := closing.ReasonOf(c.err).Code
-		if c.start == nil || code == closing.Replaced || code == closing.Kicked {
+		if c.start == nil || code == closing.Replaced || code == closing.Kicked || code == closing.Ended && !p.Ready() {
 			return c.err
 		}
 	}
@@ -99,6 +106,9 @@ func (p *Peer) follow() error {
 		if terms := c.start.terms; c.start.founder == p.ID {
 			terms.Players, terms.Config = 0, p.rules.LoadConfig(c.start.config) // it waits for Start
 			terms.Seats = c.welcome.Seats
+			if c.start.loads {
+				terms.Saved = c.options.Saved
+			}
 			if err := p.Found(terms); err != nil {
 				return closing.Mismatch.Because(err.Error())
 			}
@@ -131,9 +141,9 @@ func (p *Peer) allGreeted() bool {
 	})
 }
 
-// checkTerms catches a founder who chose a seed or a config to suit itself.
+// checkTerms catches a founder who chose a seed or a config to suit itself. Players take a save on trust.
 func (p *Peer) checkTerms() error {
-	if p.checked {
+	if p.checked || p.Hub.start.loads && p.Role != mesh.Referee {
 		return nil
 	}
 	p.checked = true
@@ -161,6 +171,6 @@ func (p *Peer) Due() time.Time {
 // Update until the client is Done, which takes a second at most.
 func (p *Peer) Close(reason closing.Reason) {
 	p.Mesh.Close(reason)
-	p.Hub.leave(leaveReason(p.Err()))
+	p.Hub.leave(p.leaveReason())
 	p.Hub.flush()
 }

@@ -64,7 +64,7 @@ func (r *Room) hangUp(p *participant, why closing.Reason) {
 		return
 	}
 	p.Conn.Close(why)
-	p.Conn, p.heard = nil, r.now
+	p.Conn, p.heard, r.changed = nil, r.now, true
 }
 
 func (r *Room) take(p *participant, msg []byte) error {
@@ -100,7 +100,7 @@ func (r *Room) take(p *participant, msg []byte) error {
 	return in.End()
 }
 
-// noteSeat takes a player's word for its seat. That is only ever a hint, to the same user.
+// noteSeat takes a player's word for its seat. The same user is told it on coming back, and asks the others for it.
 func (r *Room) noteSeat(p *participant, seat int) {
 	if !p.plays() || seat < 1 || seat > mesh.MaxPlayers {
 		return
@@ -110,7 +110,7 @@ func (r *Room) noteSeat(p *participant, seat int) {
 			r.seated[i] = ""
 		}
 	}
-	r.seated[seat] = p.User
+	r.seated[seat], p.inMatch = p.User, true
 }
 
 // reachable returns the member with an ID, if it is connected and the sender knows it.

@@ -37,9 +37,12 @@ type RoomOptions struct {
 	// seats are free then. Its config is Config, as lanes.
 	Terms  mesh.Terms
 	Config []int64
+	// MayLoad lets a player bring a save, to start from in place of the seed and the config.
+	MayLoad bool
 	// StartAfter, if positive, is how long two or more players wait for the next before they start.
 	StartAfter time.Duration
-	// IdleTimeout and ResumeWindow are as in a server's own rooms, with the same defaults.
+	// IdleTimeout is as in a server's own rooms. ResumeWindow is how long a member that has lost its
+	// connection keeps its place: by default, as long as it keeps trying.
 	IdleTimeout, ResumeWindow time.Duration
 
 	// Key returns the secret of two members, the lower first: always the same, and not to be guessed.
@@ -88,6 +91,8 @@ type participant struct {
 	heard   time.Time
 	pinged  time.Time
 	gone    bool
+	save    saveSize
+	inMatch bool // it may have the state to give: it was there at the start, or has been seated since
 	buckets
 }
 
@@ -119,8 +124,8 @@ func (r *Room) Advance(now time.Time) (next time.Time, err error) {
 		r.receive(p)
 	}
 	r.participants = slices.DeleteFunc(r.participants, func(p *participant) bool { return p.gone })
-	if r.Started() && r.count((*participant).plays) == 0 {
-		r.Close(closing.Ended.Because("the players have left"))
+	if r.Started() && r.count(func(p *participant) bool { return p.plays() && p.inMatch }) == 0 {
+		r.Close(closing.Ended.Because("every player who had the match has gone"))
 	}
 	if r.err != nil {
 		return time.Time{}, r.err
@@ -210,6 +215,13 @@ func (r *Room) enter(p *participant, e entry) error {
 		return closing.SeatLost.Because("the place was given up while the connection was down")
 	case e.resume != 0:
 		p.id, p.Role, p.reach, p.buckets = old.id, old.Role, old.reach, old.buckets
+		p.save, p.inMatch = old.save, old.inMatch
+	case e.save.people > 0 && p.Role != mesh.Player:
+		return closing.Unauthorized.Because("a spectator cannot load a save")
+	case e.save.people > 0 && !r.MayLoad:
+		return closing.Unauthorized.Because("a save can be loaded only in a private room")
+	case e.save.seats > r.Seats:
+		return closing.Mismatch.Because("the save needs " + strconv.Itoa(e.save.seats) + " seats, and the room has " + strconv.Itoa(r.Seats))
 	case old != nil && old.Conn != nil && p.Since < old.Since:
 		return closing.Replaced.Because("the same user has joined again since this client did")
 	case p.Role == mesh.Player && alike >= r.Seats:
@@ -220,7 +232,7 @@ func (r *Room) enter(p *participant, e entry) error {
 		return closing.RoomFull.Because("the room has run out of member numbers")
 	default:
 		r.lastID++
-		p.id, p.reach = r.lastID, e.reach
+		p.id, p.reach, p.save = r.lastID, e.reach, e.save
 		if p.plays() {
 			r.lastEntry = r.now
 		}
@@ -253,6 +265,10 @@ func (r *Room) announce() {
 	}
 	r.changed = false
 	slices.SortStableFunc(r.participants, func(a, b *participant) int { return cmp.Compare(a.id, b.id) })
+	waiting := Waiting{Players: r.count((*participant).present)}
+	if waiting.Players > 0 && !r.Started() {
+		waiting.First = r.find((*participant).present).id
+	}
 	for _, p := range r.participants {
 		var roster []Member
 		for _, other := range r.participants {
@@ -261,20 +277,30 @@ func (r *Room) announce() {
 				roster = append(roster, Member{other.id, other.Role, other.reach, key})
 			}
 		}
-		p.send(rosterBytes(roster))
+		p.send(rosterBytes(waiting, roster))
 	}
 }
 
 func (r *Room) startIfDue() {
-	players := r.count((*participant).present)
-	waited := players >= 2 && r.StartAfter > 0 && r.now.Sub(r.lastEntry) >= r.StartAfter
-	if r.Started() || players == 0 || players < r.Terms.Players && !r.startNow && !waited {
+	if r.Started() {
 		return
 	}
-	s := start{founder: r.find((*participant).present).id, terms: r.Terms, config: r.Config}
+	players, wanted := r.count((*participant).present), r.Terms.Players
+	founder := r.find(func(p *participant) bool { return p.present() && p.save.people > 0 })
+	if founder != nil {
+		wanted = founder.save.people
+	} else {
+		founder = r.find((*participant).present)
+	}
+	waited := players >= 2 && r.StartAfter > 0 && r.now.Sub(r.lastEntry) >= r.StartAfter
+	if players == 0 || players < wanted && !r.startNow && !waited {
+		return
+	}
+	s := start{founder: founder.id, terms: r.Terms, config: r.Config, loads: founder.save.people > 0}
 	s.terms.Players, s.terms.Bots = players, min(r.Terms.Bots, r.Seats-players)
 	r.start = s.bytes(r.Types)
 	for _, p := range r.participants {
+		p.inMatch = p.present()
 		p.send(r.start)
 	}
 }

@@ -3,7 +3,7 @@ package hub
 import (
 	"time"
 
-	"github.com/tickwire/tickwire/internal/closing"
+	"github.com/tickwire/tickwire/internal/p2p/mesh"
 	"github.com/tickwire/tickwire/internal/transport"
 	"github.com/tickwire/tickwire/internal/transport/link"
 )
@@ -23,9 +23,6 @@ const (
 	// maxWaiting bounds the bytes of a route's unread packets, each of which counts packetCost more.
 	maxWaiting, packetCost = 256 << 10, 40
 )
-
-// errGone ends the connection to a member that neither the room nor a direct path leads to.
-var errGone = closing.Left.Because("it is no longer in the room")
 
 // A route is the ways to one other member, as a single [transport.Datagrams].
 type route struct {
@@ -130,9 +127,11 @@ func (r *route) Close() {
 	r.closed, r.data, r.arrivals, r.next = true, nil, nil, 0
 }
 
+// Err ends the connection to a member that neither the room nor a direct path leads to. One that meant to
+// leave has said so by then.
 func (r *route) Err() error {
 	if r.listed || r.works() {
 		return nil
 	}
-	return errGone
+	return mesh.ErrAway
 }

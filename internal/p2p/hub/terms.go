@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"errors"
 	"strconv"
 	"time"
@@ -9,10 +10,14 @@ import (
 	"github.com/tickwire/tickwire/internal/state/sim"
 )
 
+// defaultResumeWindow is how long a seat is held, as in a server's own rooms.
+const defaultResumeWindow = 30 * time.Second
+
 // A Tuning is how whoever runs a room wants its matches played. Package peer documents the settings.
 type Tuning struct {
 	Window, InputDelay int
 	Repair             bool
+	ResumeWindow       time.Duration
 }
 
 // Check returns an error that names the limit, if a setting is over one.
@@ -37,6 +42,8 @@ func Terms(rules *sim.Rules, rollback bool, t Tuning) mesh.Terms {
 		terms.InputDelay, terms.MaxInputDelay = t.InputDelay, t.InputDelay
 	}
 	terms.Repair = t.Repair
+	hold := max(cmp.Or(t.ResumeWindow, defaultResumeWindow), 0).Seconds() * float64(rules.Rate)
+	terms.Hold = uint32(min(hold, 1<<mesh.HoldBits-1))
 	return terms
 }
 

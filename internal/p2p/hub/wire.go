@@ -13,7 +13,7 @@ import (
 )
 
 // version changes whenever a member and a room of two builds could not understand each other.
-const version = 1
+const version = 2
 
 // A message's first byte. None is a protocol.Kind, so a client in the wrong sort of room is found out.
 const (
@@ -95,8 +95,12 @@ type entry struct {
 	version   uint8
 	spectator bool
 	reach     Reach
-	resume    mesh.ID // its ID, if it has been in the room on another connection
+	resume    mesh.ID  // its ID, if it has been in the room on another connection
+	save      saveSize // of the save that it has brought, or zero
 }
+
+// A saveSize is what a room needs to know of a save.
+type saveSize struct{ people, seats int }
 
 func (e entry) bytes() []byte {
 	w := begin(kindEnter)
@@ -104,11 +108,13 @@ func (e entry) bytes() []byte {
 	w.Bool(e.spectator)
 	w.Bits(uint64(e.reach), 2)
 	w.Bits(uint64(e.resume), 16)
+	w.Bits(uint64(e.save.people), 4)
+	w.Bits(uint64(e.save.seats), 4)
 	return w.Bytes()
 }
 
 func readEntry(r *bitio.Reader) entry {
-	return entry{uint8(r.Bits(8)), r.Bool(), Reach(r.Bits(2)), mesh.ID(r.Bits(16))}
+	return entry{uint8(r.Bits(8)), r.Bool(), Reach(r.Bits(2)), mesh.ID(r.Bits(16)), saveSize{int(r.Bits(4)), int(r.Bits(4))}}
 }
 
 // A Welcome is what a room tells a member that it admits.
@@ -153,8 +159,16 @@ func readWelcome(r *bitio.Reader) (m Welcome) {
 	return m
 }
 
-func rosterBytes(members []Member) []byte {
+// Waiting is who is there to start a match.
+type Waiting struct {
+	Players int     // those who are connected
+	First   mesh.ID // the one of them who may start it, or zero if it has started
+}
+
+func rosterBytes(waiting Waiting, members []Member) []byte {
 	w := begin(kindRoster)
+	w.Bits(uint64(waiting.Players), 4)
+	w.Bits(uint64(waiting.First), 16)
 	w.Golomb(uint64(len(members)), 0)
 	for _, m := range members {
 		w.Bits(uint64(m.ID), 16)
@@ -165,7 +179,8 @@ func rosterBytes(members []Member) []byte {
 	return w.Bytes()
 }
 
-func readRoster(r *bitio.Reader, self mesh.ID) (members []Member) {
+func readRoster(r *bitio.Reader, self mesh.ID) (waiting Waiting, members []Member) {
+	waiting = Waiting{int(r.Bits(4)), mesh.ID(r.Bits(16))}
 	for range r.Count(maxMembers) {
 		m := Member{ID: mesh.ID(r.Bits(16)), Role: mesh.Role(r.Bits(2)), Reach: Reach(r.Bits(2))}
 		for i := range m.Key {
@@ -177,7 +192,7 @@ func readRoster(r *bitio.Reader, self mesh.ID) (members []Member) {
 		}
 		members = append(members, m)
 	}
-	return members
+	return waiting, members
 }
 
 // A start names the founder, and gives it the terms.
@@ -185,6 +200,7 @@ type start struct {
 	founder mesh.ID
 	terms   mesh.Terms // with no Config
 	config  []int64
+	loads   bool // the founder starts from its save
 }
 
 func (s *start) bytes(types *schema.Schema) []byte {
@@ -195,6 +211,8 @@ func (s *start) bytes(types *schema.Schema) []byte {
 		w.Bits(uint64(v), 8)
 	}
 	w.Bool(t.Repair)
+	w.Bits(uint64(t.Hold), mesh.HoldBits)
+	w.Bool(s.loads)
 	if types.Config != nil {
 		codec.WriteWhole(w, types.Config.Layout, s.config)
 	}
@@ -207,7 +225,7 @@ func readStart(r *bitio.Reader, types *schema.Schema) *start {
 	for _, v := range [...]*int{&t.Players, &t.Bots, &t.Window, &t.InputDelay, &t.MaxInputDelay} {
 		*v = int(r.Bits(8))
 	}
-	t.Repair = r.Bool()
+	t.Repair, t.Hold, s.loads = r.Bool(), uint32(r.Bits(mesh.HoldBits)), r.Bool()
 	if types.Config != nil {
 		s.config = codec.ReadWhole(r, types.Config.Layout)
 	}

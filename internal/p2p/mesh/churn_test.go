@@ -62,7 +62,7 @@ func newCrowd(t *testing.T, seed uint64) *crowd {
 	if seed%4 == 3 {
 		terms = Lockstep(c.rules)
 	}
-	terms.Bots = int(seed / 4 % 2)
+	terms.Bots, terms.Hold = int(seed/4%2), uint32(seed%5*20)
 	terms.Seed, terms.Players = seed, MaxPlayers-terms.Bots
 	c.join(Options{Terms: &terms})
 	for range terms.Players - 1 {
@@ -156,6 +156,16 @@ func (c *crowd) kill(p *person) {
 	p.killed = true
 }
 
+// pauseBriefly has one player pause the match, and another let it go on before all may have heard.
+func (c *crowd) pauseBriefly() {
+	pauser := c.anyPlayer()
+	_ = pauser.SetPaused(true) // it has a seat
+	c.run(c.upTo(2*c.profile.RTT + 60*time.Millisecond))
+	_ = c.anyPlayer().SetPaused(false)
+	_ = pauser.SetPaused(false)
+	c.run(2*c.profile.RTT + 300*time.Millisecond)
+}
+
 // playsOn fails unless all who are present get well past the newest tick that any has shown.
 func (c *crowd) playsOn() {
 	c.t.Helper()
@@ -231,7 +241,11 @@ func TestNobodyContradictsALatestTickWhoeverComesOrGoes(t *testing.T) {
 				}
 				c.run(c.upTo(2*c.profile.RTT + 60*time.Millisecond))
 			}
+			if c.dice.Int(2) == 0 {
+				c.pauseBriefly()
+			}
 			c.kill(victim)
+			c.join(Options{Seat: victim.Seated()})
 			c.playsOn()
 		}
 		c.agreeOnConfirmed(c.present())

@@ -76,8 +76,13 @@ func (c *clock) follow(elapsed time.Duration, confirmable uint32) {
 	c.position = max(c.position, min(c.position+ticks*stretch(-behind), limit))
 }
 
-// advance advances a player's clock, which is drawn towards the mean of the others'.
-func (c *clock) advance(elapsed time.Duration, confirmable uint32) {
+// advance advances a player's clock, which is drawn towards the mean of the others'. It stops at the end of
+// the last tick that may run.
+func (c *clock) advance(elapsed time.Duration, confirmable, last uint32) {
+	stop := float64(last) + 1
+	if c.position >= stop {
+		return
+	}
 	var ahead, others float64
 	for _, p := range c.members.all {
 		if p.active() && p.clock.samples > 0 {
@@ -85,7 +90,7 @@ func (c *clock) advance(elapsed time.Duration, confirmable uint32) {
 		}
 	}
 	ticks := c.local.ticksIn(elapsed)
-	c.position = max(c.position, min(c.position+ticks*stretch(ahead/max(others, 1)), c.limit(confirmable)))
+	c.position = max(c.position, min(c.position+ticks*stretch(ahead/max(others, 1)), c.limit(confirmable), stop))
 	c.adaptInputDelay(elapsed)
 }
 

@@ -39,10 +39,10 @@ func (v *voting) undoesConfirmed(entries []entry) bool {
 	kept, confirmed := 0, v.timeline.confirmed
 	for _, e := range entries {
 		q := v.membership.queueOf(e.Seating)
-		if q == nil && e.First <= confirmed || q != nil && q.Last != e.Last && min(q.Last, e.Last) < confirmed {
+		if q == nil && e.First <= confirmed || q != nil && agreeUpTo(&q.Seating, &e.Seating) < confirmed {
 			return true
 		}
-		if q != nil && q.Last >= confirmed {
+		if q != nil && q.Until >= confirmed {
 			kept++
 		}
 		if q != nil && e.tail != nil && e.tail.last() < min(e.Last, confirmed) {
@@ -50,11 +50,22 @@ func (v *voting) undoesConfirmed(entries []entry) bool {
 		}
 	}
 	for _, q := range v.membership.queues {
-		if q.Last >= confirmed {
+		if q.Until >= confirmed {
 			kept--
 		}
 	}
 	return kept != 0
+}
+
+// agreeUpTo returns the last tick that two accounts of one seating play alike.
+func agreeUpTo(a, b *Seating) uint32 {
+	switch {
+	case a.Last != b.Last:
+		return min(a.Last, b.Last)
+	case a.Until != b.Until:
+		return min(a.Until, b.Until)
+	}
+	return forever
 }
 
 // commit moves to the next membership. A player passes it on before anything else that it sends, so that
@@ -84,9 +95,11 @@ func (v *voting) commit(departures []departure, entries []entry) {
 		if q == nil {
 			q = v.timeline.newQueue(e.Seating)
 			v.timeline.invalidate(e.First)
-		} else if q.Last != e.Last {
-			v.timeline.invalidate(min(q.Last, e.Last) + 1)
-			dropped = append(dropped, e.Seating)
+		} else if last := agreeUpTo(&q.Seating, &e.Seating); last != forever {
+			v.timeline.invalidate(last + 1)
+			if q.Last != e.Last {
+				dropped = append(dropped, e.Seating)
+			}
 		}
 		q.Seating, q.held = e.Seating, min(q.held, e.Last)
 		if e.tail != nil {

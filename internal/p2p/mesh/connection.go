@@ -71,6 +71,12 @@ func (m *Mesh) receive(p *member, elapsed time.Duration) {
 func (m *Mesh) connectionEnded(p *member, why closing.Reason) {
 	p.closed, m.members.lastReason = why, why
 	p.hangUp(why)
+	if why == ErrAway {
+		m.members.drop(p, why)
+	}
+	if why.Code == closing.TooLarge && !m.Ready() { // no other player's state would be any smaller
+		m.fail(why)
+	}
 	switch why.Code {
 	case closing.Left, closing.SeatLost, closing.Crashed, closing.Shutdown, closing.Mismatch, closing.Malformed, closing.TooLarge:
 		m.members.drop(p, why)

@@ -8,7 +8,7 @@ import (
 )
 
 // Version changes whenever two builds could not play together.
-const Version = 1
+const Version = 2
 
 // A control message is reliable, and its first byte is its kind. All but the last fragment of a long
 // one have kindFragment instead.

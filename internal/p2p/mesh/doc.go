@@ -23,7 +23,7 @@
 // The membership says who writes which queue, from which tick to which. It changes only by the vote
 // of every surviving player, on a tick that none of them has confirmed. Spectators are not in the
 // membership, so they never hold a match up. leaving.go deals with what a player confirms just before
-// it goes.
+// it goes, seating.go with the seat of one who may come back, and pause.go with pauses.
 //
 // # Its parts
 //

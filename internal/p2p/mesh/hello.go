@@ -16,6 +16,7 @@ func (t *transfer) sendHello(p *member) {
 	w.Uint64(l.rules.Types.Rules)
 	w.Bits(uint64(l.ID), 16)
 	w.Bits(uint64(l.Role), 2)
+	w.Bits(uint64(l.SavedSeat), seatBits)
 	w.Bool(t.membership.playing())
 	w.Bool(t.knowsTerms())
 	if t.knowsTerms() {
@@ -42,7 +43,8 @@ func (t *transfer) takeHello(p *member, r *bitio.Reader) error {
 	if version := r.Bits(8); r.Err() == nil && version != Version {
 		return mismatch("protocol versions, " + strconv.Itoa(int(version)) + " and " + strconv.Itoa(Version))
 	}
-	hash, rules, id, role, hasState := r.Uint64(), r.Uint64(), ID(r.Bits(16)), Role(r.Bits(2)), r.Bool()
+	hash, rules, id, role := r.Uint64(), r.Uint64(), ID(r.Bits(16)), Role(r.Bits(2))
+	savedSeat, hasState := uint16(r.Bits(seatBits)), r.Bool()
 	otherSeed := r.Bool() && r.Uint64() != l.setup.Seed
 	switch {
 	case r.End() != nil:
@@ -58,6 +60,6 @@ func (t *transfer) takeHello(p *member, r *bitio.Reader) error {
 	case role == Player && l.MayPlay != nil && !l.MayPlay(id):
 		return closing.Unauthorized.Because("it was admitted to watch, and greets as a player")
 	}
-	p.greeted, p.role, p.hasState = true, role, hasState
+	p.greeted, p.role, p.savedSeat, p.hasState = true, role, savedSeat, hasState
 	return nil
 }

@@ -62,6 +62,9 @@ func (in *localInputs) sample(upTo uint32) {
 	}
 }
 
+// discardPresses keeps a button that is tapped during a pause from acting after it.
+func (in *localInputs) discardPresses() { in.row = in.controls.Sample(in.row) }
+
 // askBot asks the game's bot for a seat's input.
 func (in *localInputs) askBot(seat, slot uint16, seed uint64) (input any) {
 	if in.bots[slot] == nil && in.local.rules.Bot != nil {

@@ -16,7 +16,8 @@ import (
 //   - A player who dies can send nothing. So the state that a member calls its latest, or gives to
 //     a newcomer, is that of a final tick: one that every player has said it has confirmed.
 
-// Close leaves the match at once, and tells the others why: closing.Left, unless it is a fault.
+// Close leaves the match at once, and tells the others why: closing.Left, unless it is a fault. After
+// closing.Lost they hold the seat.
 func (m *Mesh) Close(reason closing.Reason) { m.fail(reason) }
 
 func (m *Mesh) fail(err error) {
@@ -24,11 +25,15 @@ func (m *Mesh) fail(err error) {
 		return
 	}
 	m.local.err = err
+	farewell := closing.ReasonOf(err)
+	if mayReturn(farewell) || farewell.Code == closing.Replaced {
+		farewell = ErrAway // or the others would wait for a new connection
+	}
 	for _, p := range m.members.all {
 		if m.membership.playing() && p.plays && p.greeted {
 			m.sendLastInputs(p)
 		}
-		p.hangUp(closing.ReasonOf(err))
+		p.hangUp(farewell)
 	}
 	m.simulator.close()
 }

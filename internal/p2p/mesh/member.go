@@ -25,6 +25,7 @@ type member struct {
 	sent    time.Time
 
 	role       Role
+	savedSeat  uint16         // as in its Options
 	hasState   bool           // its Hello said that it can send the state
 	plays      bool           // it has a seat in the membership
 	dropped    error          // a closing.Reason: nothing more is taken from it

@@ -33,6 +33,16 @@ func (ms *membership) seatOf(id ID) uint16 {
 	return 0
 }
 
+// occupant returns the seating that has a seat after a tick, or nil.
+func (ms *membership) occupant(seat uint16, tick uint32) *Seating {
+	for _, q := range ms.queues {
+		if q.Seat == seat && q.covers(tick) {
+			return &q.Seating
+		}
+	}
+	return nil
+}
+
 func (ms *membership) queueOf(seating Seating) *inputQueue {
 	for _, q := range ms.queues {
 		if q.Seat == seating.Seat && q.First == seating.First {
@@ -73,8 +83,10 @@ func writeEntries(w *bitio.Writer, rules *sim.Rules, entries []entry) {
 		w.Bits(uint64(e.Seat), 8)
 		w.Bits(uint64(e.Member), 16)
 		w.Bool(e.Bot)
+		w.Bool(e.Resumes)
 		w.Bits(uint64(e.First), 32)
 		w.Bits(uint64(e.Last), 32)
+		w.Bits(uint64(e.Until), 32)
 		w.Bool(e.tail != nil)
 		if e.tail != nil {
 			writeRun(w, rules, *e.tail, e.First)
@@ -85,16 +97,19 @@ func writeEntries(w *bitio.Writer, rules *sim.Rules, entries []entry) {
 // readEntries fails unless the seatings are in order, and no seat or player is in two at once.
 func readEntries(r *bitio.Reader, rules *sim.Rules) (entries []entry) {
 	for n := r.Count(maxSeatings); n > 0 && r.Err() == nil; n-- {
-		e := entry{Seating: Seating{uint16(r.Bits(8)), ID(r.Bits(16)), r.Bool(), uint32(r.Bits(32)), uint32(r.Bits(32))}}
+		e := entry{Seating: Seating{Seat: uint16(r.Bits(8)), Member: ID(r.Bits(16)), Bot: r.Bool(), Resumes: r.Bool()}}
+		e.First, e.Last, e.Until = uint32(r.Bits(32)), uint32(r.Bits(32)), uint32(r.Bits(32))
 		if r.Bool() {
 			e.tail = new(run)
 			readRun(r, rules, e.tail, e.First)
 		}
 		clashes := func(before entry) bool {
-			return before.Seat > e.Seat || before.Seat == e.Seat && uint64(before.Last)+2 > uint64(e.First) ||
+			overlaps := before.First >= e.First || before.Until >= e.First || before.Until+1 == e.First && !e.Resumes
+			return before.Seat > e.Seat || before.Seat == e.Seat && overlaps ||
 				before.Member == e.Member && before.player() && e.player()
 		}
-		if e.Seat < 1 || int(e.Seat) > maxSeats(rules) || e.Member == 0 ||
+		if e.Seat < 1 || int(e.Seat) > maxSeats(rules) || e.Member == 0 && e.Last >= e.First ||
+			e.Until < e.Last || e.Until == forever && e.Last != forever ||
 			e.First < 1 || e.First > math.MaxInt32 || e.Last < e.First-1 || slices.ContainsFunc(entries, clashes) ||
 			e.tail != nil && (e.tail.first < e.First || e.tail.last() > e.Last) {
 			r.Fail(errors.New("a seating is impossible"))

@@ -49,7 +49,7 @@ func New(rules *sim.Rules, options Options, now time.Time) (*Mesh, error) {
 	switch {
 	case options.ID == 0:
 		return nil, errors.New("tickwire: a member's ID may not be zero")
-	case int(options.Seat) > maxSeats(rules):
+	case int(max(options.Seat, options.SavedSeat)) > maxSeats(rules):
 		return nil, errors.New("tickwire: the game has no such seat")
 	case options.Terms == nil:
 		return m, nil
@@ -104,6 +104,9 @@ func (m *Mesh) Found(terms Terms) error {
 	config, err := rules.PackConfig(terms.Config)
 	if err != nil {
 		return err
+	}
+	if saved := terms.Saved; saved != nil {
+		terms.Seed, terms.Config, config = saved.Seed, rules.LoadConfig(saved.Config), saved.Config
 	}
 	m.Terms, m.local.terms, m.local.setup = &terms, terms, newSetup(terms.Seed, config)
 	return nil

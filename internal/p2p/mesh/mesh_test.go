@@ -57,7 +57,7 @@ func TestAPeerThatBreaksTheRulesIsDroppedWithAReason(t *testing.T) {
 		},
 		"would undo": func(bad, to *Mesh) {
 			entries := bad.membership.entries()
-			entries[1].Last = 5
+			entries[1].end(5, 0)
 			w := newControl(kindCommit)
 			w.Bits(0, 32)
 			writeDepartures(w, nil)

@@ -75,7 +75,7 @@ func (mo *monitor) dropSilent() {
 func (mo *monitor) dropWithholding() {
 	l := mo.local
 	for _, q := range mo.membership.queues {
-		if q.held >= q.Last || q.held > mo.timeline.confirmed || mo.timeline.ended {
+		if q.held >= q.Last || q.held > mo.timeline.confirmed || mo.timeline.ended || mo.timeline.paused() {
 			q.awaitedSince = l.now
 		} else if q.Member != l.ID && l.now.Sub(q.awaitedSince) > 2*l.longTimeout() {
 			mo.members.drop(mo.members.findOrAdd(q.Member), closing.TooSlow.Because("it is heard, but sends no inputs"))

@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire/internal/closing"
 	"github.com/tickwire/tickwire/internal/netcode/predict"
 	"github.com/tickwire/tickwire/internal/netcode/session"
+	"github.com/tickwire/tickwire/internal/save/savegame"
 	"github.com/tickwire/tickwire/internal/state/core"
 	"github.com/tickwire/tickwire/internal/state/schema"
 	"github.com/tickwire/tickwire/internal/state/sim"
@@ -22,6 +23,9 @@ const (
 	MaxWindow  = 60 // ticks
 	MaxDelay   = 60 // ticks
 )
+
+// HoldBits holds the longest Terms.Hold, which outlasts any match.
+const HoldBits = 31
 
 // DefaultTimeout is how long a player may be silent before the others drop them.
 const DefaultTimeout = 3 * time.Second
@@ -64,6 +68,11 @@ type Terms struct {
 	// Repair makes peers that desync take the state of the largest group that agrees. The default
 	// is to stop.
 	Repair bool
+	// Hold is for how many ticks a player who has gone without leaving keeps the seat.
+	Hold uint32
+
+	// Saved, if set, is the match to go on with. Its seed, config and bots replace those above.
+	Saved *savegame.Match
 }
 
 // Rollback returns terms with the game's own input delay, and a window of a fifth of a second.
@@ -86,6 +95,8 @@ func (t *Terms) check(seats int) error {
 	switch {
 	case t.Players < 0 || t.Players > seats || t.Bots < 0:
 		problem = "from 1 to " + strconv.Itoa(seats) + " players, and no fewer than 0 bots"
+	case t.Saved != nil && t.Saved.LastSeat() > seats:
+		problem = "a save of at most " + strconv.Itoa(seats) + " seats"
 	case t.Window < 0 || t.Window > MaxWindow:
 		problem = "a window of 0 to " + strconv.Itoa(MaxWindow) + " ticks"
 	case t.InputDelay < 0 || t.MaxInputDelay > MaxDelay:
@@ -107,6 +118,8 @@ type Options struct {
 	Terms *Terms
 	// Seat, if not zero, is the seat that a latecomer waits for: its old one, to rejoin.
 	Seat uint16
+	// SavedSeat, if not zero, is the seat to take in a match that starts from a save, if it is still free.
+	SavedSeat uint16
 	// Bot lets the game's bot play this member's seat, with this seed if it is not zero.
 	Bot uint64
 	// AllowHidden accepts a game that hides state, though every peer will hold all of it.
@@ -121,9 +134,11 @@ type Options struct {
 
 	// OnRawEvent gets every event as lanes, in place of the handlers and without allocating.
 	OnRawEvent func(t *schema.Type, lanes []int64, status predict.Status)
-	// OnSeat is told of each player's seat when it is agreed, and OnDrop when it is taken away.
+	// OnSeat is told of each player's seat when it is agreed, and OnDrop when the player has gone.
 	OnSeat func(seating Seating)
 	OnDrop func(seating Seating, why closing.Reason)
+	// OnTooLarge is told whenever this member cannot send the state, for its size.
+	OnTooLarge func(closing.Reason)
 	// OnDesync is told once of each desync.
 	OnDesync func(*Desync)
 	// OnTick sees each tick as it is confirmed. Its arguments are valid during the call.

@@ -16,6 +16,7 @@ import (
 //	position:16+3                its clock, in eighths of a tick
 //	confirmed:near               against the position, like the other ticks
 //	hashed:1 [chain:32]          of every tick up to the confirmed one
+//	changes:golomb [near by:4]   of the pause; if they are odd, the last tick to run and who asked
 //	epoch:6                      the rest means something only in the same membership
 //	ack:near lead:golomb         of the receiver's queues; of the sender's clock over the receiver's
 //	{ any:1 [run] }              for each queue that the sender writes: all that is not acknowledged
@@ -83,12 +84,13 @@ func (ps *packets) writeProgress(w *bitio.Writer, p *member) {
 	w.Bits(protocol.Low(tick, tickBits), tickBits)
 	w.Bits(uint64((ps.clock.position-float64(tick))*(1<<fractionBits)), fractionBits)
 	writeNear(w, t.confirmed, tick)
-	hashed := t.confirmed >= p.hashSent+hashEvery || t.stalled || ps.local.leaving != nil
+	hashed := t.confirmed >= p.hashSent+hashEvery || t.stalled || t.paused() || ps.local.leaving != nil
 	w.Bool(hashed)
 	if hashed {
 		w.Bits(uint64(uint32(t.at(t.confirmed).chain)), 32)
 		p.hashSent = t.confirmed
 	}
+	t.pause.write(w, tick)
 	w.Bits(protocol.Low(ps.membership.epoch, epochBits), epochBits)
 	writeNear(w, ps.ackFor(p.id), tick)
 	w.Golomb(bitio.Fold(int64(math.Round(p.clock.lead*leadScale))), leadOrder)
@@ -153,6 +155,7 @@ func (ps *packets) take(p *member, packet []byte, after time.Duration) error {
 	if hashed {
 		chain = uint32(r.Bits(32))
 	}
+	pause := readPause(r, tick)
 	sameEpoch := r.Bits(epochBits) == protocol.Low(ms.epoch, epochBits)
 	ack, lead := readNear(r, tick), float64(bitio.Unfold(r.Golomb(leadOrder)))/leadScale
 	if r.Err() != nil {
@@ -166,6 +169,9 @@ func (ps *packets) take(p *member, packet []byte, after time.Duration) error {
 		p.heard = l.now // it has started, so the usual timeout applies from now on
 	}
 	p.simulating = true
+	if p.active() {
+		t.pause.merge(pause)
+	}
 	if hashed {
 		p.hashes.receive(confirmed, chain, t.confirmed)
 	}
@@ -180,7 +186,7 @@ func (ps *packets) take(p *member, packet []byte, after time.Duration) error {
 	if newest {
 		// An ack may go back: a member that takes over a bot starts from where that queue was cut.
 		p.acked = min(ack, math.MaxInt32)
-		if p.plays && ms.playing() {
+		if p.plays && ms.playing() && !t.pause.on() { // stopped clocks say nothing of the link
 			arrival := min(ps.clock.position+l.ticksIn(after), ps.clock.limit(t.confirmable()))
 			p.clock.measure(arrival-position, lead, float64(t.depth))
 		}

@@ -13,20 +13,6 @@ import (
 	"github.com/tickwire/tickwire/internal/state/sim"
 )
 
-// forever is the last tick of a seating that has not ended.
-const forever = math.MaxUint32
-
-// A Seating is one stay in a seat. The step function sees the player join on the first tick, and
-// leave on the one after the last.
-type Seating struct {
-	Seat        uint16
-	Member      ID // who plays it, or runs its bot
-	Bot         bool
-	First, Last uint32 // the ticks that have its inputs; Last is math.MaxUint32 until it is known
-}
-
-func (s *Seating) player() bool { return !s.Bot && s.Last == forever }
-
 // An inputQueue is the recent inputs of a seating.
 type inputQueue struct {
 	Seating

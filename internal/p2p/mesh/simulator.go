@@ -34,6 +34,20 @@ func (s *simulator) open() {
 	s.picture.open()
 	if l.Record != nil {
 		s.recorder = replay.NewRecorder(l.Record, l.rules, l.setup)
+		s.recorder.Label = s.label
+	}
+}
+
+// label tells a recording whether a bot has a seat on the last confirmed tick. Peers know no names.
+func (s *simulator) label(seat uint16) (name string, bot bool) {
+	occupant := s.membership.occupant(seat, s.timeline.confirmed)
+	return "", occupant != nil && occupant.Bot
+}
+
+// recordJump records a state that the turns before it do not lead to.
+func (s *simulator) recordJump(saved *savedTick) {
+	if s.recorder != nil {
+		s.recorder.Jump(saved.state())
 	}
 }
 
@@ -44,7 +58,7 @@ func (s *simulator) close() {
 	}
 }
 
-// load starts from a confirmed state, and returns its tick, which has yet to be announced.
+// load starts from a confirmed state, and returns its tick, which has yet to be recorded and announced.
 func (s *simulator) load(state sim.State, chain uint64) *savedTick {
 	t, tick := s.timeline, state.Tick
 	if !t.ready() {
@@ -64,9 +78,6 @@ func (s *simulator) load(state sim.State, chain uint64) *savedTick {
 	if tick > 0 {
 		saved.chain = chain
 	}
-	if s.recorder != nil {
-		s.recorder.Jump(saved.state())
-	}
 	return saved
 }
 
@@ -75,15 +86,18 @@ func (s *simulator) advance(elapsed time.Duration) {
 	t, playing, window := s.timeline, s.membership.playing(), uint32(0)
 	if playing {
 		window = uint32(s.local.terms.Window)
-		s.clock.advance(elapsed, t.confirmable())
+		s.clock.advance(elapsed, t.confirmable(), t.pause.last())
 	} else {
 		s.clock.follow(elapsed, t.confirmable())
 	}
+	if t.paused() {
+		s.inputs.discardPresses()
+	}
 	t.stalled = false
 	for s.local.err == nil && !t.ended {
-		due := t.sim.Tick() < uint32(s.clock.position)
+		due := t.sim.Tick() < min(uint32(s.clock.position), t.pause.last())
 		if due && playing {
-			s.inputs.sample(t.sim.Tick() + 1 + uint32(s.clock.inputDelay))
+			s.inputs.sample(min(t.sim.Tick()+1+uint32(s.clock.inputDelay), t.pause.last()))
 		}
 		known := t.confirmable()
 		if t.invalid != 0 {
@@ -151,9 +165,7 @@ func (s *simulator) repair(state sim.State, chain uint64) *savedTick {
 		saved = s.step(t.confirmed)
 		saved.computeHashes(chain)
 	}
-	if s.recorder != nil {
-		s.recorder.Jump(saved.state())
-	}
+	s.recordJump(saved)
 	s.ledger.Rewind(t.confirmed)
 	s.stepTo(present, t.confirmed)
 	s.picture.afterCorrection()

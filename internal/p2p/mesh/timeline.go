@@ -31,6 +31,7 @@ type timeline struct {
 	ended     bool   // a confirmed tick ended the match
 	stalled   bool   // a tick is due that cannot run
 	behind    bool   // the inputs that this spectator needs next are gone, so it needs the state again
+	pause     pause
 
 	turn sim.Turn // scratch
 }
@@ -115,9 +116,9 @@ func (t *timeline) save(outcome *sim.Outcome) *savedTick {
 	return s
 }
 
-// confirmable returns the last tick whose turn can no longer change.
+// confirmable returns the last tick whose turn can no longer change, short of any pause.
 func (t *timeline) confirmable() uint32 {
-	tick := t.membership.fence
+	tick := min(t.membership.fence, t.pause.last())
 	for _, q := range t.membership.queues {
 		if q.held < q.Last {
 			tick = min(tick, q.held)
@@ -131,6 +132,9 @@ func (t *timeline) confirmable() uint32 {
 	}
 	return max(tick, t.confirmed)
 }
+
+// paused reports whether the match has stopped here for a pause.
+func (t *timeline) paused() bool { return t.confirmed >= t.pause.last() }
 
 // advanceFinal moves the final tick on. leaving.go says what it is for.
 func (t *timeline) advanceFinal() {
@@ -201,14 +205,17 @@ func (t *timeline) putRun(q *inputQueue, run *run) error {
 func (t *timeline) gather(tick uint32) *sim.Turn {
 	turn := &t.turn
 	turn.Players, turn.Commands = turn.Players[:0], turn.Commands[:0]
-	for _, q := range t.membership.queues {
-		if tick < q.First || tick-1 > q.Last || q.Last < q.First {
+	queues := t.membership.queues
+	for i, q := range queues {
+		resumed := i+1 < len(queues) && queues[i+1].Seat == q.Seat && queues[i+1].Resumes
+		if tick < q.First || tick-1 > q.Until || tick > q.Until && resumed || q.unplayed() {
 			continue
 		}
-		player := sim.Player{Seat: q.Seat, Joined: tick == q.First, Left: tick > q.Last, Input: t.local.rules.Idle}
-		if slot := q.at(tick); !player.Left {
+		player := sim.Player{Seat: q.Seat, Joined: tick == q.First && !q.Resumes, Left: tick > q.Until, Input: t.local.rules.Idle}
+		player.Disconnected = tick > q.Last && !player.Left
+		if slot := q.at(tick); tick <= q.Last {
 			if tick > q.held {
-				if !player.Joined {
+				if tick > q.First {
 					player.Input = q.at(tick - 1).row
 				}
 				slot.row, slot.commands = t.sim.Guessed(slot.row, player.Input), nil

@@ -1,7 +1,6 @@
 package mesh
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"slices"
@@ -82,39 +81,18 @@ func (t *transfer) ask(p *member) {
 
 func (t *transfer) takeAsk(p *member, r *bitio.Reader) error {
 	theirs := uint32(r.Bits(32))
-	if r.End() == nil && t.membership.playing() {
-		// The state may be newer than the final tick if the asker has confirmed that much itself. A
-		// repair needs one that recent.
-		t.members.send(p, t.writeWelcome(max(t.timeline.final, min(theirs, t.timeline.confirmed))))
+	if r.End() != nil || !t.membership.playing() {
+		return r.Err()
 	}
-	return r.Err()
-}
-
-// startMatch starts the match, if the players are there. They are seated in the order of their IDs.
-func (t *transfer) startMatch() {
-	l, terms := t.local, &t.local.terms
-	ids := []ID{l.ID}
-	wanted := cmp.Or(terms.Players, terms.Seats)
-	for _, p := range t.members.all {
-		if p.greeted && p.role == Player && t.members.silence(p) < l.Timeout && len(ids) < wanted {
-			ids = append(ids, p.id)
-		}
+	// The state may be newer than the final tick if the asker has confirmed that much itself. A
+	// repair needs one that recent.
+	msg, err := t.writeWelcome(max(t.timeline.final, min(theirs, t.timeline.confirmed)))
+	if err == nil {
+		t.members.send(p, msg)
+	} else {
+		p.hangUp(closing.ReasonOf(err))
 	}
-	if !t.startNow && (terms.Players == 0 || len(ids) < wanted) {
-		return
-	}
-	slices.Sort(ids)
-	start := &welcome{}
-	for i := range min(len(ids)+terms.Bots, terms.Seats) {
-		seating := Seating{Seat: uint16(i + 1), Member: l.ID, Bot: i >= len(ids), First: 1, Last: forever}
-		if !seating.Bot {
-			seating.Member = ids[i]
-		}
-		start.entries = append(start.entries, entry{Seating: seating})
-	}
-	t.adopt(start)
-	t.members.broadcast(t.writeWelcome(0))
-	t.sendHellos()
+	return nil
 }
 
 func (t *transfer) takeWelcome(p *member, r *bitio.Reader) error {
@@ -180,5 +158,6 @@ func (t *transfer) adopt(w *welcome) {
 			p.heard = l.now.Add(l.longTimeout() - l.Timeout) // it may still be connecting to this member
 		}
 	}
+	t.simulator.recordJump(saved)
 	t.simulator.announce(saved)
 }

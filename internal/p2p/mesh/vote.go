@@ -32,6 +32,11 @@ func (v *vote) drops(id ID) bool {
 	return slices.ContainsFunc(v.departures, func(d departure) bool { return d.id == id })
 }
 
+// dropsForGood reports whether the voter knows that a player has left, or has broken a rule.
+func (v *vote) dropsForGood(id ID) bool {
+	return slices.ContainsFunc(v.departures, func(d departure) bool { return d.id == id && !mayReturn(d.why) })
+}
+
 // encode completes this member's own vote with the tails that it holds, and makes the message.
 func (v *vote) encode(rules *sim.Rules, ms *membership) {
 	w := newControl(kindVote)
@@ -56,24 +61,9 @@ func (v *vote) encode(rules *sim.Rules, ms *membership) {
 	v.encoded = w.Bytes()
 }
 
-// vacancy returns the seat for a newcomer who wants one, or any: an empty one, else a bot's, else zero.
-func vacancy(entries []entry, seats int, wanted uint16) (best uint16) {
-	for seat := uint16(1); int(seat) <= seats && len(entries) < maxSeatings; seat++ {
-		i := slices.IndexFunc(entries, func(e entry) bool { return e.Seat == seat && e.Last == forever })
-		switch {
-		case wanted != 0 && seat != wanted:
-		case i < 0:
-			return seat
-		case entries[i].Bot:
-			best = seat
-		}
-	}
-	return best
-}
-
 // nextEntries returns the membership that follows from the present one and the votes of all survivors.
 // Depth is the length of a queue's ring.
-func nextEntries(entries []entry, votes []*vote, seats int, depth uint32) []entry {
+func nextEntries(entries []entry, votes []*vote, terms *Terms, depth uint32) []entry {
 	slices.SortFunc(votes, func(a, b *vote) int { return cmp.Compare(a.voter, b.voter) })
 	proposal := votes[0]
 	fence := slices.MaxFunc(votes, func(a, b *vote) int { return cmp.Compare(a.fence, b.fence) }).fence
@@ -86,33 +76,24 @@ func nextEntries(entries []entry, votes []*vote, seats int, depth uint32) []entr
 		}
 		longest := slices.MaxFunc(votes, func(a, b *vote) int { return cmp.Compare(a.tails[n].last(), b.tails[n].last()) })
 		e.tail, n = &longest.tails[n], n+1
-		if e.Bot {
+		switch {
+		case e.Bot:
 			e.Member = votes[0].voter
-		} else {
-			e.Last = e.tail.last()
+		case slices.ContainsFunc(votes, func(v *vote) bool { return v.dropsForGood(e.Member) }):
+			e.end(e.tail.last(), 0)
+		default:
+			e.end(e.tail.last(), terms.Hold)
 		}
 	}
-	entries = slices.DeleteFunc(entries, func(e entry) bool { return e.Last != forever && e.Last+2*depth < fence })
+	entries = slices.DeleteFunc(entries, func(e entry) bool { return e.Until != forever && e.Until+2*depth < fence })
 
 	for _, a := range proposal.applicants {
-		seat := vacancy(entries, seats, a.seat)
+		seat := vacancy(entries, terms.Seats, a.seat, fence)
 		if seat == 0 || a.id == 0 || slices.ContainsFunc(entries, func(e entry) bool { return e.Member == a.id }) {
 			continue
 		}
-		// Whoever had the seat leaves on the tick after their last, and the newcomer joins on the next.
-		first := fence + 2
-		for i := range entries {
-			if e := &entries[i]; e.Seat == seat {
-				if e.Last == forever {
-					e.Last = max(fence, e.First)
-				}
-				if e.tail != nil {
-					e.Last = max(e.Last, e.tail.last())
-				}
-				first = max(first, e.Last+2)
-			}
-		}
-		entries = append(entries, entry{Seating: Seating{Seat: seat, Member: a.id, First: first, Last: forever}})
+		next := succeed(entries, seat, a.id, fence)
+		entries = append(entries, entry{Seating: next})
 	}
 	slices.SortFunc(entries, bySeatAndTime)
 	return entries

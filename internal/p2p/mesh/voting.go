@@ -75,7 +75,7 @@ func (v *voting) update() {
 		}
 	}
 	if !waiting {
-		v.commit(b.cast.departures, nextEntries(v.membership.entries(), votes, l.terms.Seats, v.timeline.depth))
+		v.commit(b.cast.departures, nextEntries(v.membership.entries(), votes, &l.terms, v.timeline.depth))
 	}
 }
 
@@ -92,13 +92,22 @@ func (v *voting) resend(p *member) {
 }
 
 func (v *voting) hasVacancy(wanted uint16) bool {
-	return vacancy(v.membership.entries(), v.local.terms.Seats, wanted) != 0
+	return vacancy(v.membership.entries(), v.local.terms.Seats, wanted, v.timeline.confirmed) != 0
+}
+
+// wantedSeat returns the seat that this member waits for, or zero if any will do.
+func (v *voting) wantedSeat() uint16 {
+	l := v.local
+	if e := newestIn(v.membership.entries(), l.SavedSeat); l.Seat == 0 && e != nil && e.Member == 0 {
+		return l.SavedSeat
+	}
+	return l.Seat
 }
 
 // applyForSeat asks every player for a seat, once there is one and this member has caught up.
 func (v *voting) applyForSeat() {
 	l := v.local
-	if v.ballot.applied || l.Role != Player || v.timeline.behind || l.leaving != nil || !v.hasVacancy(l.Seat) {
+	if v.ballot.applied || l.Role != Player || v.timeline.behind || l.leaving != nil || !v.hasVacancy(v.wantedSeat()) {
 		return
 	}
 	for _, p := range v.members.all {
@@ -109,7 +118,7 @@ func (v *voting) applyForSeat() {
 	v.ballot.applied = true
 	w := newControl(kindJoin)
 	w.Bits(uint64(v.membership.epoch), 32)
-	w.Bits(uint64(l.Seat), 8)
+	w.Bits(uint64(v.wantedSeat()), 8)
 	for _, p := range v.members.all {
 		if p.plays {
 			v.members.send(p, w.Bytes())

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"strconv"
 
+	"github.com/tickwire/tickwire/internal/closing"
 	"github.com/tickwire/tickwire/internal/save/keyframe"
 	"github.com/tickwire/tickwire/internal/state/bitio"
 	"github.com/tickwire/tickwire/internal/state/codec"
@@ -21,14 +23,16 @@ type welcome struct {
 	state   sim.State
 }
 
-// writeWelcome returns the message that holds the match as of a confirmed tick.
-func (t *transfer) writeWelcome(tick uint32) []byte {
+// writeWelcome returns the message that holds the match as of a confirmed tick. If that is too large to
+// send, it tells the game so too.
+func (t *transfer) writeWelcome(tick uint32) ([]byte, error) {
 	l, w := t.local, newControl(kindWelcome)
 	w.Uint64(l.setup.Seed)
 	for _, v := range [...]int{l.terms.Window, l.terms.InputDelay, l.terms.MaxInputDelay, l.terms.Seats} {
 		w.Bits(uint64(v), 8)
 	}
 	w.Bool(l.terms.Repair)
+	w.Bits(uint64(l.terms.Hold), HoldBits)
 	if config := l.rules.Types.Config; config != nil {
 		codec.WriteWhole(w, config.Layout, l.setup.Config)
 	}
@@ -42,7 +46,16 @@ func (t *transfer) writeWelcome(tick uint32) []byte {
 	saved := t.timeline.at(tick)
 	w.Uint64(saved.chain)
 	keyframe.Write(w, saved.state())
-	return w.Bytes()
+	msg := w.Bytes()
+	if len(msg) <= maxControlSize {
+		return msg, nil
+	}
+	err := closing.TooLarge.Because("the match's state and config take " + strconv.Itoa(len(msg)) +
+		" bytes, and a peer can be sent at most " + strconv.Itoa(maxControlSize))
+	if l.OnTooLarge != nil {
+		l.OnTooLarge(err)
+	}
+	return nil, err
 }
 
 // readWelcome fails unless every seating comes with the inputs that follow the state.
@@ -50,6 +63,7 @@ func (t *transfer) readWelcome(r *bitio.Reader) (*welcome, error) {
 	rules := t.local.rules
 	w := &welcome{terms: Terms{Seed: r.Uint64(), Window: int(r.Bits(8)), InputDelay: int(r.Bits(8))}}
 	w.terms.MaxInputDelay, w.terms.Seats, w.terms.Repair = int(r.Bits(8)), int(r.Bits(8)), r.Bool()
+	w.terms.Hold = uint32(r.Bits(HoldBits))
 	if config := rules.Types.Config; config != nil {
 		w.config = codec.ReadWhole(r, config.Layout)
 	}

@@ -1,6 +1,9 @@
 package peers
 
 import (
+	"errors"
+	"strings"
+
 	"github.com/tickwire/tickwire/internal/clients/bridge"
 	"github.com/tickwire/tickwire/internal/closing"
 	"github.com/tickwire/tickwire/internal/p2p/hub"
@@ -13,12 +16,14 @@ type news struct {
 	welcomed, started bool
 	token             string
 	seat              uint16
+	waiting           hub.Waiting
 }
 
 // tell reports the changes for which a peer has no handler.
 func (b *Bridge) tell() {
 	b.tellWelcome()
 	if !b.member.Ready() {
+		b.tellWaiting()
 		return
 	}
 	if t := b.member.Types().Config; t != nil && !b.started {
@@ -47,6 +52,24 @@ func (b *Bridge) tellWelcome() {
 	}
 	b.host.Tell(Welcome, uint32(welcome.ID), uint32(welcome.Seats), nil)
 }
+
+func (b *Bridge) tellWaiting() {
+	if waiting := b.member.Hub.Waiting(); waiting != b.waiting {
+		b.waiting = waiting
+		b.host.Tell(Waiting, uint32(waiting.Players), flag(waiting.First == b.member.Hub.Welcome().ID), nil)
+	}
+}
+
+// tellFailure answers with an error's own code, or else with the one given, and with all of its text.
+func (b *Bridge) tellFailure(code closing.Code, err error) {
+	text := strings.TrimPrefix(err.Error(), "tickwire: ")
+	if reason, ok := errors.AsType[closing.Reason](err); ok {
+		code, text = reason.Code, reason.Text
+	}
+	b.host.Tell(bridge.Answer, uint32(code), 0, []byte(text))
+}
+
+func (b *Bridge) tellTooLarge(why closing.Reason) { b.host.Tell(TooLarge, 0, 0, []byte(why.Text)) }
 
 func (b *Bridge) tellMeet(other hub.Member) {
 	b.tellWelcome() // which may have come in the same update
