@@ -1,5 +1,6 @@
 // Package bridge puts a client's session behind calls that pass only numbers and one buffer, for a
-// host in another language. Package app/browser exports them from WebAssembly.
+// host in another language. Package app/browser exports them from WebAssembly, and package app/library
+// builds the C library on them.
 //
 // The host owns the sockets and the clock. For each call it
 //
@@ -230,12 +231,13 @@ func (b *Bridge) Ticks() uint32 {
 }
 
 // Stats answers with the round trip, loss, bytes down and up, interpolation delay, lead, input delay,
-// rollbacks and corrections.
+// rollbacks, corrections, snapshots, frames, frozen frames, replayed ticks, resyncs, desyncs and repairs.
 func (b *Bridge) Stats() uint32 {
 	b.take(0)
 	s := b.player.Stats()
 	ms := func(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 	b.out.numbers(Answer, ms(s.RTT), s.Loss, float64(s.BytesDown), float64(s.BytesUp), ms(s.InterpolationDelay),
-		ms(s.Lead), ms(s.InputDelay), float64(s.Rollbacks), float64(b.corrections))
+		ms(s.Lead), ms(s.InputDelay), float64(s.Rollbacks), float64(b.corrections), float64(s.Snapshots),
+		float64(s.Frames), float64(s.FrozenFrames), float64(s.Replayed), float64(s.Resyncs), float64(s.Desyncs), float64(s.Repairs))
 	return b.finish()
 }

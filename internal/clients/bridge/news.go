@@ -117,14 +117,7 @@ func (b *Bridge) redial(_ time.Time, resume string) (transport.Conn, string, err
 
 // tell reports the changes for which a session has no handler.
 func (b *Bridge) tell() {
-	if !b.seated && b.player.Seating().Seat != 0 {
-		b.seated = true
-		b.tellSeating()
-	}
-	if !b.ready && b.player.Ready() {
-		b.ready = true
-		b.out.bytes(Ready, 0, 0, nil)
-	}
+	b.tellArrival()
 	if err := b.player.Err(); err != nil && !b.closed {
 		reason := closing.ReasonOf(err)
 		b.closed = true
@@ -132,5 +125,16 @@ func (b *Bridge) tell() {
 			b.redialed.Close(reason)
 		}
 		b.out.text(Closed, uint32(reason.Code), 0, reason.Text)
+	}
+}
+
+func (b *Bridge) tellArrival() {
+	if !b.seated && b.player.Seating().Seat != 0 {
+		b.seated = true
+		b.tellSeating()
+	}
+	if !b.ready && b.player.Ready() {
+		b.ready = true
+		b.out.bytes(Ready, 0, 0, nil)
 	}
 }

@@ -10,7 +10,7 @@ import (
 // A Kind is the sort of a notice. Each is listed with its two numbers and its body.
 type Kind uint32
 
-// The kinds. web/src/full/notices.ts has the same list.
+// The kinds. web/src/full/notices.ts has the same list, and app/library/tickwire.h those that it gives.
 const (
 	Transmit   Kind = iota // socket; a message to send
 	HangUp                 // socket, code
@@ -40,8 +40,9 @@ const Align = 8
 
 // notices is what one call has to tell the host.
 type notices struct {
-	data []byte
-	body int // where the last notice's body starts
+	data    []byte
+	body    int  // where the last notice's body starts
+	inUnits bool // values are in the author's units, and not a lane's
 }
 
 // begin starts a notice. Inlined at each use, it and end would add kilobytes to the download.
@@ -99,6 +100,8 @@ func (n *notices) row(layout *schema.Layout, lanes []int64) []int64 {
 		case lane.Wide():
 			n.number(float64(uint32(v)))
 			n.number(float64(int32(v >> 32)))
+		case n.inUnits:
+			n.number(lane.Number(v))
 		default:
 			n.number(float64(v))
 		}
@@ -125,6 +128,11 @@ func (n *notices) image(types *schema.Schema, image schema.Image) {
 		}
 		n.end()
 	}
+}
+
+func (n *notices) drain(to []byte) []byte {
+	to, n.data = append(to, n.data...), n.data[:0]
+	return to
 }
 
 func flag(b bool) uint32 {

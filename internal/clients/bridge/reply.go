@@ -31,3 +31,9 @@ func (r *Reply) Value(kind Kind, t *schema.Type, lanes []int64) {
 
 // Image adds a Sheet for each table that a page knows of.
 func (r *Reply) Image(types *schema.Schema, image schema.Image) { r.image(types, image) }
+
+// Tell adds any notice.
+func (r *Reply) Tell(kind Kind, a, b uint32, body []byte) { r.bytes(kind, a, b, body) }
+
+// Drain moves the notices so far to the end of a buffer, and returns that.
+func (r *Reply) Drain(to []byte) []byte { return r.drain(to) }
