@@ -5,21 +5,22 @@
 #include "_cgo_export.h"
 #include "host.h"
 
-/* Room for a panic's stack trace. */
-static _Thread_local char last_error[8192];
+/* Each thread's last error, which is freed when the thread ends. */
+static thread_slot last_error;
 
 void tickwire_keep_error(const char *text, size_t size) {
-    if (size >= sizeof last_error) {
-        size = sizeof last_error - 1;
-        while (size > 0 && (text[size] & 0xC0) == 0x80) { /* within a character */
-            size--;
-        }
+    char *copy = calloc(size + 1, 1);
+    if (copy) {
+        memcpy(copy, text, size);
     }
-    memcpy(last_error, text, size);
-    last_error[size] = '\0';
+    free(slot_value(last_error));
+    set_slot(last_error, copy);
 }
 
-const char *tickwire_error(void) { return last_error; }
+const char *tickwire_error(void) {
+    const char *text = slot_value(last_error);
+    return text ? text : "";
+}
 
 static tickwire_status null_argument(void) {
     static const char text[] = "a pointer is NULL";
@@ -103,4 +104,7 @@ tickwire_status tickwire_ask(tickwire_handle handle, uint32_t question, tickwire
 
 tickwire_status tickwire_close(tickwire_handle handle) { return IN_GO(tickwireGoClose(handle)); }
 
-__attribute__((constructor)) static void on_load(void) { stay_loaded(); }
+__attribute__((constructor)) static void on_load(void) {
+    last_error = new_slot();
+    stay_loaded();
+}

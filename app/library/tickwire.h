@@ -77,7 +77,7 @@ enum {
     TICKWIRE_PANIC         /* game code or the engine panicked; the next update tells of TICKWIRE_CLOSED */
 };
 
-/* Returns why the last call on this thread failed. The text lasts until the thread's next call. */
+/* Returns why the last call on this thread failed. The text lasts until the thread's next failure. */
 TICKWIRE_API const char *tickwire_error(void);
 
 /*
@@ -283,7 +283,7 @@ enum {
     /* A TICKWIRE_MEMBER record for each of the others. */
     TICKWIRE_ASK_MEMBERS,
     /* A TICKWIRE_ANSWER whose a is the last tick that is certain, and whose body is the hash of the state after
-       it, as hexadecimal text. There is none before the start. */
+       it, as 16 hexadecimal digits. There is none before the start. */
     TICKWIRE_ASK_HASH,
     /* A TICKWIRE_ANSWER whose body is the address at which a host listens, or is empty. */
     TICKWIRE_ASK_ADDRESS,

@@ -25,13 +25,17 @@ type buildCommand struct {
 	Arch   string `placeholder:"ARCH" help:"The processor to build for, such as amd64 or arm64. The default is this one."`
 	Wasm   bool   `help:"Build only game.wasm, for a page that another tool bundles."`
 	Viewer bool   `help:"Build only replay.wasm, the replay viewer, for such a page."`
+	Lib    bool   `help:"Build the client as a C library, and put it where the game's LÖVE, Godot and C# clients load it."`
+	CC     string `name:"cc" placeholder:"COMMAND" help:"The C compiler for --lib. The default is that of the variable CC, or Go's own choice for this machine."`
 }
 
 // Validate refuses flags that would be ignored.
 func (c *buildCommand) Validate() error {
 	switch {
-	case c.Wasm && c.Viewer:
-		return errors.New("--wasm and --viewer each build one file: give one at a time")
+	case c.Wasm && c.Viewer, c.Lib && (c.Wasm || c.Viewer):
+		return errors.New("--wasm, --viewer and --lib each build one file: give one at a time")
+	case c.CC != "" && !c.Lib:
+		return errors.New("only the library needs a C compiler: add --lib, or leave out --cc")
 	case (c.Wasm || c.Viewer) && c.OS+c.Arch != "":
 		return errors.New("WebAssembly is the same for every machine: leave out --os and --arch")
 	}
@@ -48,7 +52,7 @@ func (c *buildCommand) Run(ctx context.Context, steps *progress) error {
 		OS:   cmp.Or(c.OS, os.Getenv("GOOS"), runtime.GOOS),
 		Arch: cmp.Or(c.Arch, os.Getenv("GOARCH"), runtime.GOARCH),
 	}
-	if target != native {
+	if target != bundle.Native {
 		if err := target.Check(ctx); err != nil {
 			return err
 		}
@@ -71,9 +75,12 @@ func (c *buildCommand) Run(ctx context.Context, steps *progress) error {
 	defer func() { _ = os.RemoveAll(scratch) }() // at worst the system clears it
 
 	var sizes []pack.Sizes
-	if c.Wasm || c.Viewer {
+	switch {
+	case c.Lib:
+		err = c.buildLibrary(ctx, dir, out, target, steps)
+	case c.Wasm || c.Viewer:
 		err = c.buildWasm(ctx, dir, scratch, out, steps)
-	} else {
+	default:
 		sizes, err = buildProgram(ctx, dir, scratch, out, target, steps)
 	}
 	steps.end()
@@ -90,9 +97,10 @@ func (c *buildCommand) Run(ctx context.Context, steps *progress) error {
 	return err
 }
 
-var native = bundle.Target{OS: runtime.GOOS, Arch: runtime.GOARCH}
-
 func (c *buildCommand) fileName(dir string, target bundle.Target) string {
+	if c.Lib {
+		return libraryName(target)
+	}
 	if c.Viewer {
 		return bundle.ViewerFile
 	}
@@ -100,7 +108,7 @@ func (c *buildCommand) fileName(dir string, target bundle.Target) string {
 		return bundle.WasmFile
 	}
 	name := scaffold.Name(dir)
-	if target != native {
+	if target != bundle.Native {
 		name += "-" + target.OS + "-" + target.Arch
 	}
 	if target.OS == "windows" {
@@ -139,7 +147,7 @@ func (c *buildCommand) buildWasm(ctx context.Context, dir, scratch, out string, 
 	if err := compile(ctx, bundle.Options{Dir: dir, Out: scratch}); err != nil {
 		return err
 	}
-	module, err := os.ReadFile(filepath.Join(scratch, c.fileName(dir, native)))
+	module, err := os.ReadFile(filepath.Join(scratch, c.fileName(dir, bundle.Native)))
 	if err != nil {
 		return err
 	}

@@ -22,8 +22,8 @@ const (
 	entryCode = "package main\n\nfunc init() { tickwireEntry() }\n\nfunc main() {}\n"
 
 	// These go in the file that names the game, where its imports are in scope.
-	entryImport = `; import tickwireBrowser "` + enginePath + `/%s"`
-	entryFunc   = "\nfunc tickwireEntry() { tickwireBrowser.Register(%s) }\n"
+	entryImport = `; import tickwireClient "` + enginePath + `/%s"`
+	entryFunc   = "\nfunc tickwireEntry() { tickwireClient.Register(%s) }\n"
 )
 
 // A sourceFile is one file of the main package.
@@ -35,13 +35,13 @@ type sourceFile struct {
 	imports map[string]string // paths, by the name that this file knows them by
 }
 
-// browserVersion returns the files of a main package as the browser needs them: with an entry that
+// clientVersion returns the files of a main package as a client needs them: with an entry that
 // registers the game, and without anything that the game does not refer to.
 //
 // The linker would drop unused functions by itself, but not the packages that they import, which it
 // has to initialise. One import of net/http would make the download four times the size. Cutting the
 // source lets rules, hooks and main share a package, or a file, with no build tags.
-func browserVersion(main *mainPackage, exports string) (map[string][]byte, error) {
+func clientVersion(main *mainPackage, exports string) (map[string][]byte, error) {
 	files, err := parse(main)
 	if err != nil {
 		return nil, err
@@ -76,6 +76,9 @@ func parse(main *mainPackage) ([]*sourceFile, error) {
 			return nil, err
 		}
 		f := &sourceFile{tree, name, code, positions.File(tree.Pos()), map[string]string{}}
+		if slices.Contains(main.serverFiles, name) {
+			f.dropInit()
+		}
 		for _, spec := range tree.Imports {
 			if path := importPath(spec); spec.Name != nil {
 				f.imports[spec.Name.Name] = path
@@ -103,7 +106,7 @@ func findGame(files []*sourceFile) (*sourceFile, ast.Expr, error) {
 					continue
 				}
 				if name, ok := call.Args[0].(*ast.Ident); ok && declarations(files)[name.Name] == nil {
-					return nil, nil, fmt.Errorf("the game %s is a local variable, which the browser's build cannot "+
+					return nil, nil, fmt.Errorf("the game %s is a local variable, which a client's build cannot "+
 						"reach: declare it outside any function", name)
 				}
 				return f, call.Args[0], nil

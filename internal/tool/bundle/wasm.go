@@ -24,11 +24,11 @@ func Viewer(ctx context.Context, o Options) error {
 
 // wasm builds a module with the exports of a package of the engine, which has a Register function.
 func wasm(ctx context.Context, o Options, name, exports string) error {
-	main, err := list(ctx, o.Dir)
+	main, err := listForBrowser(ctx, o.Dir)
 	if err != nil {
 		return err
 	}
-	module, err := compile(ctx, main, exports)
+	module, err := compile(ctx, main, exports, wasmenv.For(main.Dir))
 	if err == nil && !o.Debug {
 		module, err = shrink.Module(module, main.owns)
 	}
@@ -38,13 +38,13 @@ func wasm(ctx context.Context, o Options, name, exports string) error {
 	return os.WriteFile(filepath.Join(o.Out, name), module, 0o644)
 }
 
-// compile shows the go command another version of the package, through an overlay: see [browserVersion].
-func compile(ctx context.Context, main *mainPackage, exports string) ([]byte, error) {
-	files, err := browserVersion(main, exports)
+// compile shows the go command another version of the package, through an overlay: see [clientVersion].
+func compile(ctx context.Context, main *mainPackage, exports string, env []string) ([]byte, error) {
+	files, err := clientVersion(main, exports)
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "tickwire-wasm-")
+	scratch, err := os.MkdirTemp("", "tickwire-client-")
 	if err != nil {
 		return nil, err
 	}
@@ -53,8 +53,8 @@ func compile(ctx context.Context, main *mainPackage, exports string) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	file := filepath.Join(scratch, WasmFile)
-	_, err = Go(ctx, main.Dir, wasmenv.For(main.Dir), "build", wasmenv.Flag, "-buildmode=c-shared", "-buildvcs=false",
+	file := filepath.Join(scratch, "tickwire.out")
+	_, err = Go(ctx, main.Dir, env, "build", wasmenv.Flag, "-buildmode=c-shared", "-buildvcs=false",
 		"-ldflags=-s -w", "-overlay", overlay, "-o", file, ".")
 	if err != nil {
 		return nil, err
@@ -66,19 +66,24 @@ func compile(ctx context.Context, main *mainPackage, exports string) ([]byte, er
 type listing struct {
 	ImportPath, Name, Dir string
 	Standard              bool
-	GoFiles               []string
+	GoFiles, CgoFiles     []string
 }
 
 // A mainPackage is a game's program.
 type mainPackage struct {
 	listing
-	imports map[string]listing // direct or not, by path
+	imports     map[string]listing // direct or not, by path
+	serverFiles []string           // those of its files that a browser's build lacks
 }
 
-func list(ctx context.Context, dir string) (*mainPackage, error) {
+func listForBrowser(ctx context.Context, dir string) (*mainPackage, error) {
+	return list(ctx, dir, wasmenv.Target())
+}
+
+func list(ctx context.Context, dir string, env []string) (*mainPackage, error) {
 	// With -e it goes on past server packages that have nothing for this target.
-	out, err := Go(ctx, dir, wasmenv.Target(), "list", "-e", "-deps", "-buildvcs=false",
-		"-json=ImportPath,Name,Dir,Standard,GoFiles", ".")
+	out, err := Go(ctx, dir, env, "list", "-e", "-deps", "-buildvcs=false",
+		"-json=ImportPath,Name,Dir,Standard,GoFiles,CgoFiles", ".")
 	if err != nil {
 		return nil, err
 	}

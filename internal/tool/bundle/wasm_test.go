@@ -53,7 +53,7 @@ func TestAProgramWithNoGameInReachSaysSo(t *testing.T) {
 		"func main() { game := 1; start.Main(game) }": "game is a local variable",
 	} {
 		dir := writeFiles(t, map[string]string{"main.go": `package main; import start "` + enginePath + `/app"; ` + code})
-		_, err := browserVersion(&mainPackage{listing: listing{Dir: dir, GoFiles: []string{"main.go"}}}, "app/browser")
+		_, err := clientVersion(&mainPackage{listing: listing{Dir: dir, GoFiles: []string{"main.go"}}}, "app/browser")
 		expectError(t, err, want)
 	}
 }

@@ -32,7 +32,9 @@ func (s *session) rebuild(ctx context.Context, changed change) (err error) {
 			return err
 		}
 		s.game = next
-		defer s.watcher.findEmbedded(ctx) // once pages have been told, so that they do not wait for it
+		// These run once pages have been told, so that they do not wait for them.
+		defer s.refreshLibrary(ctx)
+		defer s.watcher.findEmbedded(ctx)
 		defer old.stop()
 	}
 	s.page, page, s.pending = page, s.page, change{}

@@ -6,12 +6,19 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/tickwire/tickwire/internal/tool/bindings"
 )
 
 // directive is how a package asks go generate for its schema.
 var directive = []string{"//go:generate", "go", "tool", "tickwire", "gen"}
+
+// word is one of a directive's arguments.
+var word = regexp.MustCompile(`"(\\.|[^"\\])*"|\S+`)
 
 // Find returns the options of each "//go:generate go tool tickwire gen" line under root. Like the
 // go command, it passes over testdata and over names that start with a dot or an underscore.
@@ -35,7 +42,7 @@ func Find(root string) ([]Options, error) {
 			if !bytes.HasPrefix(line, []byte(directive[0])) {
 				continue
 			}
-			words := strings.Fields(string(line))
+			words := word.FindAllString(string(line), -1)
 			if len(words) >= len(directive) && slices.Equal(words[:len(directive)], directive) {
 				options, err := parseArguments(filepath.Dir(path), words[len(directive):])
 				if err != nil {
@@ -60,17 +67,34 @@ func isGoFile(entry fs.DirEntry) bool {
 func parseArguments(dir string, args []string) (Options, error) {
 	options := Options{Dir: dir}
 	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
-		case arg == "--ts" && i+1 < len(args):
+		if !strings.HasPrefix(args[i], "-") {
+			options.Dir = resolve(dir, args[i])
+			continue
+		}
+		flag, value, attached := strings.Cut(args[i], "=")
+		if !attached && i+1 < len(args) {
 			i++
-			options.TS = filepath.Join(dir, args[i])
-		case strings.HasPrefix(arg, "--ts="):
-			options.TS = filepath.Join(dir, strings.TrimPrefix(arg, "--ts="))
-		case strings.HasPrefix(arg, "-"):
-			return options, fmt.Errorf("a go:generate line takes only DIR and --ts FILE, not %s", arg)
+			value = args[i]
+		}
+		switch engine := bindings.Named(strings.TrimPrefix(flag, "--")); {
+		case value != "" && flag == "--ts":
+			options.TS = resolve(dir, value)
+		case value != "" && engine != nil:
+			options.Clients = append(options.Clients, bindings.Client{Engine: engine, Dir: resolve(dir, value)})
 		default:
-			options.Dir = filepath.Join(dir, arg)
+			return options, fmt.Errorf("a go:generate line takes only DIR, --ts FILE, and --love, --godot or --csharp DIR, not %s", flag)
 		}
 	}
 	return options, nil
+}
+
+// resolve returns the path that an argument names, which go generate lets be in double quotes.
+func resolve(dir, argument string) string {
+	if plain, err := strconv.Unquote(argument); err == nil {
+		argument = plain
+	}
+	if filepath.IsAbs(argument) {
+		return argument
+	}
+	return filepath.Join(dir, argument)
 }

@@ -1,5 +1,7 @@
 package gen
 
+import "github.com/tickwire/tickwire/internal/tool/bindings"
+
 // ForGame returns the options of each schema of the program in dir, an absolute path: those that
 // [Find] finds within it or, as when the program is in cmd/game, within its module.
 func ForGame(dir string) ([]Options, error) {
@@ -12,4 +14,13 @@ func ForGame(dir string) ([]Options, error) {
 		return nil, err
 	}
 	return Find(root)
+}
+
+// Clients returns those that the schemas of [ForGame] name.
+func Clients(dir string) (clients []bindings.Client, err error) {
+	schemas, err := ForGame(dir)
+	for _, options := range schemas {
+		clients = append(clients, options.Clients...)
+	}
+	return clients, err
 }

@@ -1,11 +1,12 @@
-// Package gen is tickwire gen: it reads a game's tagged structs and writes its schema, in Go and in
-// TypeScript.
+// Package gen is tickwire gen: it reads a game's tagged structs and writes its schema, in Go, in
+// TypeScript, and in the languages of other engines.
 //
 // The work has four stages. The package is loaded and type-checked (load.go). Its structs are read
 // into a model, and every mistake in them is collected (game.go, field.go, number.go, tag.go,
 // check.go). The code that the simulation can reach is found (reach.go, setup.go), searched for what
 // breaks determinism (lint.go, outside.go) and for caches (caches.go), and hashed (ruleshash.go)
-// with its levels (levels.go). Last, the model is written out (golang.go, typescript.go, constants.go, descriptor.go).
+// with its levels (levels.go). Last, the model is written out (golang.go, typescript.go, constants.go, descriptor.go,
+// clients.go).
 package gen
 
 import (
@@ -16,6 +17,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/tickwire/tickwire/internal/tool/bindings"
 )
 
 // The names of the generated files.
@@ -30,6 +33,8 @@ type Options struct {
 	Dir string
 	// TS is the TypeScript file to write. The default is web/schema.gen.ts, if Dir has a web folder.
 	TS string
+	// Clients are the programs in other engines, each of which is given its binding and the types.
+	Clients []bindings.Client
 	// Scenes, if set, is given each file that a level is baked from, even if baking fails.
 	Scenes *[]string
 }
@@ -90,6 +95,13 @@ func Generate(options Options) (*Output, error) {
 	}
 	if ts != "" {
 		out.Files = append(out.Files, File{ts, writeTypeScript(src, g)})
+	}
+	for _, client := range options.Clients {
+		files, err := clientFiles(client, src, g)
+		if err != nil {
+			return nil, err
+		}
+		out.Files = append(out.Files, files...)
 	}
 	out.Files = append(out.Files, levels...)
 	return out, nil

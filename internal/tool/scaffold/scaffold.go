@@ -19,10 +19,10 @@ import (
 	"golang.org/x/mod/module"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/tickwire/tickwire/internal/tool/gen"
+	"github.com/tickwire/tickwire/internal/tool/bindings"
 )
 
-//go:embed starter extras
+//go:embed starter extras clients
 var templates embed.FS
 
 // files gives the template of each file of a new game. The extras are kept apart, under names that
@@ -48,8 +48,9 @@ const (
 
 // Options says what to write.
 type Options struct {
-	Dir      string // which must be empty, or not there
-	Module   string // the module's path; the default is made from the folder's name
+	Dir      string             // which must be empty, or not there
+	Module   string             // the module's path; the default is made from the folder's name
+	Clients  []*bindings.Engine // to add, as [AddClients] does
 	Progress func(step string)
 }
 
@@ -89,11 +90,10 @@ func New(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	o.Progress("Generating the schema")
-	out, err := gen.Generate(gen.Options{Dir: filepath.Join(dir, "game"), TS: filepath.Join(dir, "web", "schema.gen.ts")})
-	if err != nil {
+	if err := AddClients(dir, o.Clients); err != nil { // which does that, with or without any
 		return err
 	}
-	return errors.Join(out.Write(), RefreshTypes(dir))
+	return RefreshTypes(dir)
 }
 
 var (

@@ -1,7 +1,7 @@
 package native
 
 import (
-	"strconv"
+	"fmt"
 
 	"github.com/tickwire/tickwire/internal/clients/bridge"
 )
@@ -44,7 +44,7 @@ func (t *task) ask(question Question) ([]byte, error) {
 		}
 		answer = w.Drain(answer)
 	case question == AskHash && p.Ready():
-		t.host.Tell(bridge.Answer, tick, 0, strconv.AppendUint(nil, p.match.Hash(), 16))
+		t.host.Tell(bridge.Answer, tick, 0, fmt.Appendf(nil, "%016x", p.match.Hash()))
 	case question == AskAddress:
 		t.host.Tell(bridge.Answer, 0, 0, []byte(p.match.Addr()))
 	case question == AskStart:

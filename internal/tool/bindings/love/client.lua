@@ -1,0 +1,357 @@
+-- A player in a room, on a server or among peers.
+
+local here = (...):match("^(.*)%.")
+local ffi = require("ffi")
+local Task = require(here .. ".task")
+local library = require(here .. ".library")
+local notices = require(here .. ".notices")
+local schema = require(here .. ".schema")
+local values = require(here .. ".values")
+local world = require(here .. ".world")
+
+---@class tickwire.Client: tickwire.Task
+---@field world tickwire.World? the world to draw, as of the last update; nil until it is ready
+---@field seat integer the player's, or the one that a spectator follows; 0 until there is one
+---@field room string the room's ID, by which others can join it
+---@field resume_token string for the option resume, after a restart of the program; keep it secret
+---@field resumed boolean whether the seat was the player's before
+---@field connected boolean
+---@field closed tickwire.Reason? why the player's stay is over, if it is
+---@field interpolated_tick number the moment at which interpolated entities are drawn
+---@field predicted_tick number and that at which predicted ones are
+---@field private drawn tickwire.World
+---@field private handlers table<string, table<string|true, function[]>>
+local Client = setmetatable({}, Task)
+Client.__index = Client
+
+--- Returns the entries of one of the schema's lists by name, each with its number.
+local function by_name(list)
+  local named = {}
+  for number, entry in pairs(list) do
+    entry.number, named[entry.name] = number, entry
+  end
+  return named
+end
+
+local named = {
+  table = by_name(schema.tables),
+  command = by_name(schema.commands),
+  event = by_name(schema.events),
+  message = by_name(schema.messages),
+  news = {},
+}
+for name in ("ready connection transfer end close lobby seated peer_seated peer_dropped desync"):gmatch("%S+") do
+  named.news[name] = true
+end
+
+local function find(sort, name)
+  return named[sort][name] or error(("tickwire: the game has no %s %s"):format(sort, name), 4)
+end
+
+-- Handlers ------------------------------------------------------------------------------------------------------
+
+--- Defines a method that adds a handler for one name of a sort, and returns a function that removes it again.
+local function handler_method(method, sort)
+  Client[method] = function(self, name, handler)
+    find(sort, name)
+    assert(type(handler) == "function", "tickwire: a handler must be a function")
+    self.handlers[method] = self.handlers[method] or {}
+    local list, entry = self.handlers[method][name] or {}, { handler }
+    self.handlers[method][name], list[#list + 1] = list, entry
+    return function()
+      for i = #list, 1, -1 do
+        if list[i] == entry then
+          table.remove(list, i)
+        end
+      end
+    end
+  end
+end
+
+handler_method("on", "news")
+handler_method("on_enter", "table")
+handler_method("on_leave", "table")
+handler_method("on_correction", "table")
+handler_method("on_event", "event")
+handler_method("on_confirm", "event")
+handler_method("on_cancel", "event")
+handler_method("on_message", "message")
+handler_method("on_discard", "command")
+
+---@class tickwire.Client
+---@field on fun(self: tickwire.Client, name: "ready"|"transfer"|"lobby"|"seated", handler: fun()): fun()
+---@field on fun(self: tickwire.Client, name: "connection", handler: fun(connected: boolean)): fun()
+---@field on fun(self: tickwire.Client, name: "end", handler: fun(result: table?, name: string?)): fun()
+---@field on fun(self: tickwire.Client, name: "close", handler: fun(reason: tickwire.Reason)): fun()
+---@field on fun(self: tickwire.Client, name: "peer_seated", handler: fun(seat: integer)): fun()
+---@field on fun(self: tickwire.Client, name: "peer_dropped", handler: fun(seat: integer, why: tickwire.Reason)): fun()
+---@field on fun(self: tickwire.Client, name: "desync", handler: fun(tick: integer, what: string, replay: string)): fun()
+
+local NONE = {}
+
+local function handlers(self, method, name)
+  return (self.handlers[method] or NONE)[name] or NONE
+end
+
+local function tell(self, method, name, ...)
+  for _, entry in ipairs(handlers(self, method, name)) do
+    self:later(entry[1], ...)
+  end
+end
+
+--- Tells of a command, event or message, which is read only if somebody listens.
+local function tell_value(self, method, sort, body, ...)
+  if handlers(self, method, sort.name)[1] then
+    tell(self, method, sort.name, sort.codec.read(body, 0), ...)
+  end
+end
+
+-- Notices -------------------------------------------------------------------------------------------------------
+
+local readers = {}
+Client.readers = readers
+
+readers[notices.SEATED] = function(self, seat, resumed, body, size)
+  self.seat, self.resumed, self.room = seat, resumed == 1, ffi.string(body, size)
+  tell(self, "on", "seated")
+end
+
+readers[notices.LOBBY] = function(self, _, _, body, size)
+  self.room = ffi.string(body, size)
+  tell(self, "on", "lobby")
+end
+
+readers[notices.TOKEN] = function(self, _, _, body, size)
+  self.resume_token = ffi.string(body, size)
+end
+
+readers[notices.CONFIG] = function(self, _, _, body)
+  self.drawn[schema.config.name] = schema.config.codec.read(body, 0)
+end
+
+readers[notices.READY] = function(self)
+  self.world, self.connected = self.drawn, true
+  tell(self, "on", "ready")
+end
+
+readers[notices.TICKS] = function(self, _, _, body)
+  self.interpolated_tick, self.predicted_tick = body[0], body[1]
+end
+
+readers[notices.SHEET] = function(self, number, count, body)
+  world.read_sheet(self.drawn, number, count, body)
+end
+
+readers[notices.ENTER] = function(self, number, _, body)
+  local name, id, entity = schema.tables[number].name, body[0], {} -- which a sheet is about to fill
+  self.drawn[name][id] = entity
+  tell(self, "on_enter", name, entity, id)
+end
+
+readers[notices.LEAVE] = function(self, number, removed, body)
+  local name, id = schema.tables[number].name, body[0]
+  tell(self, "on_leave", name, self.drawn[name][id], id, removed == 1)
+  self.drawn[name][id] = nil
+end
+
+readers[notices.CORRECTION] = function(self, number, _, body)
+  if number > 0 then
+    tell(self, "on_correction", schema.tables[number].name, body[0], body[1])
+  end
+end
+
+local PREDICTED, CONFIRMED, CANCELLED = 1, 2, 3
+
+readers[notices.EVENT] = function(self, number, status, body)
+  if status == CONFIRMED or status == CANCELLED then
+    tell_value(self, status == CONFIRMED and "on_confirm" or "on_cancel", schema.events[number], body)
+  else
+    tell_value(self, "on_event", schema.events[number], body, status == PREDICTED)
+  end
+end
+
+readers[notices.MESSAGE] = function(self, number, from, body)
+  tell_value(self, "on_message", schema.messages[number], body, from)
+end
+
+readers[notices.DISCARD] = function(self, number, _, body)
+  tell_value(self, "on_discard", schema.commands[number], body)
+end
+
+readers[notices.END] = function(self, number, _, body)
+  local sort = schema.messages[number - 1]
+  tell(self, "on", "end", sort and sort.codec.read(body, 0), sort and sort.name)
+end
+
+readers[notices.CONNECTION] = function(self, connected)
+  self.connected = connected == 1
+  tell(self, "on", "connection", self.connected)
+end
+
+readers[notices.TRANSFER] = function(self)
+  tell(self, "on", "transfer")
+end
+
+readers[notices.CLOSED] = function(self, code, _, body, size)
+  self.closed, self.connected = notices.reason(code, body, size), false
+  tell(self, "on", "close", self.closed)
+  self:later(Task.close, self)
+end
+
+readers[notices.PEER_SEATED] = function(self, seat)
+  tell(self, "on", "peer_seated", seat)
+end
+
+readers[notices.PEER_DROPPED] = function(self, seat, code, body, size)
+  tell(self, "on", "peer_dropped", seat, notices.reason(code, body, size))
+end
+
+readers[notices.DESYNC] = function(self, tick, text_size, body, size)
+  local all = ffi.string(body, size)
+  tell(self, "on", "desync", tick, all:sub(1, text_size), all:sub(text_size + 1))
+end
+
+-- Calls ---------------------------------------------------------------------------------------------------------
+
+function Client.new()
+  local client = { seat = 0, room = "", resume_token = "", resumed = false, connected = false }
+  client.interpolated_tick, client.predicted_tick, client.drawn, client.handlers = 0, 0, world.new(), {}
+  return setmetatable(client, Client)
+end
+
+--- Gives up the seat. The world stays as it was last drawn, and no handler is called afterwards.
+---@return true?, string? # nil and why, if a replay could not be written
+function Client:close()
+  self.closed, self.connected = self.closed or { code = "left", text = "" }, false
+  return Task.close(self)
+end
+
+--- Sets the input that holds from now on. What is left out is zero, and what is out of range is clamped.
+---@param input tickwire.Input
+function Client:set_input(input)
+  local numbers, count = values.pack(schema.input, input, "the input")
+  if self.handle then
+    library.tickwire_set_input(self.handle, numbers, count)
+  end
+end
+
+local function post(self, call, sort, value)
+  local numbers, count = values.pack(sort.codec, value, sort.name)
+  if not self.handle then
+    return nil, "tickwire: the client is closed"
+  end
+  return Task.outcome(call(self.handle, sort.number, numbers, count))
+end
+
+--- Gives a command. It returns nil and why, if a field cannot hold its value or the player is in no room.
+function Client:command(name, command)
+  return post(self, library.tickwire_command, find("command", name), command)
+end
+
+--- Sends a message to the room's hooks, or to the other peers. It fails as a command does.
+function Client:send(name, message)
+  return post(self, library.tickwire_send, find("message", name), message)
+end
+
+-- Questions -----------------------------------------------------------------------------------------------------
+
+local LATEST, STATS, MEMBERS, HASH, ADDRESS, START = 0, 1, 2, 3, 4, 5
+local answer = ffi.new("tickwire_notices")
+
+--- Reads the answer to a question into a new table. That stays empty if the player is in no room.
+local function ask(self, question, answer_readers)
+  local into = {}
+  if self.handle and Task.outcome(library.tickwire_ask(self.handle, question, answer)) then
+    notices.each(answer, answer_readers, into)
+  end
+  return into
+end
+
+local latest_readers = {
+  [notices.ANSWER] = function(into, tick, complete)
+    into.tick, into.complete = tick, complete == 1
+  end,
+  [notices.SHEET] = function(into, number, count, body)
+    into.world = into.world or world.new()
+    world.read_sheet(into.world, number, count, body)
+  end,
+}
+
+--- Returns a copy of the newest world that is certain, its tick, and whether all of it is as of that tick.
+---@return tickwire.World?, integer?, boolean?
+function Client:latest()
+  local latest = ask(self, LATEST, latest_readers)
+  if latest.world and schema.config then
+    latest.world[schema.config.name] = self.drawn[schema.config.name]
+  end
+  return latest.world, latest.tick, latest.complete
+end
+
+---@alias tickwire.Stat
+---| "rtt" | "loss" | "bytes_down" | "bytes_up" | "interpolation_delay" | "lead" | "input_delay" | "rollbacks"
+---| "corrections" | "snapshots" | "frames" | "frozen_frames" | "replayed" | "resyncs" | "desyncs" | "repairs"
+
+local STAT_NAMES = {
+  "rtt", "loss", "bytes_down", "bytes_up", "interpolation_delay", "lead", "input_delay", "rollbacks",
+  "corrections", "snapshots", "frames", "frozen_frames", "replayed", "resyncs", "desyncs", "repairs",
+}
+
+local stats_readers = {
+  [notices.ANSWER] = function(into, _, _, body)
+    for i, name in ipairs(STAT_NAMES) do
+      into[name] = body[i - 1]
+    end
+  end,
+}
+
+--- Returns how the client is doing, with times in milliseconds. They are all zero while it is in no room.
+---@return table<tickwire.Stat, number>
+function Client:stats()
+  local stats = ask(self, STATS, stats_readers)
+  for _, name in ipairs(STAT_NAMES) do
+    stats[name] = stats[name] or 0
+  end
+  return stats
+end
+
+local member_readers = {
+  [notices.FIELD] = function(into, ...)
+    into.next = into.next or {}
+    notices.add_field(into.next, ...)
+  end,
+  [notices.RECORD] = function(into)
+    into[#into + 1], into.next = into.next, nil
+  end,
+}
+
+--- Returns the other peers, in the order in which they came.
+---@return { seat: integer, spectator: boolean, direct: boolean }[]
+function Client:members()
+  return ask(self, MEMBERS, member_readers)
+end
+
+local text_readers = {
+  [notices.ANSWER] = function(into, a, _, body, size)
+    into.a, into.text = a, ffi.string(body, size)
+  end,
+}
+
+--- Returns a hash of a peer's state, and the tick that it is of. Peers that agree have equal hashes.
+---@return string?, integer?
+function Client:hash()
+  local hash = ask(self, HASH, text_readers)
+  return hash.text, hash.a
+end
+
+--- Returns the address at which a host listens.
+---@return string?
+function Client:address()
+  return ask(self, ADDRESS, text_readers).text
+end
+
+--- Starts a match between peers with those who are there, if this player has been in the room longest.
+function Client:start()
+  ask(self, START, NONE)
+end
+
+return Client
