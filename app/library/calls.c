@@ -55,6 +55,13 @@ tickwire_status tickwire_set(tickwire_handle handle, const char *name, const cha
     return IN_GO(tickwireGoSet(handle, (char *)name, (char *)value));
 }
 
+tickwire_status tickwire_load(tickwire_handle handle, const void *save, uint32_t size) {
+    if (!save && size > 0) {
+        return null_argument();
+    }
+    return IN_GO(tickwireGoLoad(handle, (void *)save, size));
+}
+
 tickwire_status tickwire_start(tickwire_handle handle, uint32_t task) {
     return IN_GO(tickwireGoStart(handle, task));
 }

@@ -57,6 +57,11 @@ func tickwireGoSet(handle C.tickwire_handle, name, value *C.char) C.tickwire_sta
 	return status(exported.Set(native.Handle(handle), option(name), option(value)))
 }
 
+//export tickwireGoLoad
+func tickwireGoLoad(handle C.tickwire_handle, save unsafe.Pointer, size C.uint32_t) C.tickwire_status {
+	return status(exported.Load(native.Handle(handle), unsafe.Slice((*byte)(save), size)))
+}
+
 //export tickwireGoStart
 func tickwireGoStart(handle C.tickwire_handle, task C.uint32_t) C.tickwire_status {
 	return status(exported.Start(native.Handle(handle), native.Job(task)))

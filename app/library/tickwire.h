@@ -109,6 +109,7 @@ TICKWIRE_API tickwire_status tickwire_open(uint32_t abi, const char *schema, tic
  *     allow_hidden         a switch: accept a game that hides state
  *     relay_only           a switch: make no direct paths
  *     timeout              the seconds for which another player may be silent
+ *     seat                 the seat to take in a match that is loaded
  *     record               the path of a file to write a replay to
  * TICKWIRE_JOIN_PEERS and TICKWIRE_FIND
  *     code                 a private room's code
@@ -119,7 +120,7 @@ TICKWIRE_API tickwire_status tickwire_open(uint32_t abi, const char *schema, tic
  * TICKWIRE_HOST and TICKWIRE_DIAL
  *     address              such as ":7777" to host, or "192.168.1.20:7777" to dial
  * TICKWIRE_HOST
- *     players, seed, window, input_delay, repair
+ *     players, seed, window, input_delay, repair, resume_window (in seconds)
  * TICKWIRE_CREATE
  *     private              a switch
  * TICKWIRE_LIST
@@ -131,6 +132,9 @@ TICKWIRE_API tickwire_status tickwire_open(uint32_t abi, const char *schema, tic
  *     top, offset, around, resume
  */
 TICKWIRE_API tickwire_status tickwire_set(tickwire_handle handle, const char *name, const char *value);
+
+/* Has a match between peers start from what TICKWIRE_ASK_SAVE gave, of up to 64 MiB. Call it before the start. */
+TICKWIRE_API tickwire_status tickwire_load(tickwire_handle handle, const void *save, uint32_t size);
 
 /* The tasks. Each ends with TICKWIRE_CLOSED, unless it is a request that gets its TICKWIRE_DONE. */
 enum {
@@ -203,7 +207,9 @@ enum {
     TICKWIRE_DESYNC = 71,     /* tick, the size of the text; the first difference as text, then a replay */
     TICKWIRE_FIELD = 72,      /* the size of the name, one of the forms below; the name, then the value as text */
     TICKWIRE_RECORD = 73,     /* one of the records below, which has the fields since the last record */
-    TICKWIRE_DONE = 74        /* the request has been answered in full */
+    TICKWIRE_DONE = 74,       /* the request has been answered in full */
+    TICKWIRE_PAUSED = 75,     /* the seat of the peer who has paused the match, or 0 when it runs again */
+    TICKWIRE_TOO_LARGE = 76   /* text. A peer cannot come in, as the state is too large for this one to send */
 };
 
 /* An event comes once as having happened, or once as predicted and later as confirmed or cancelled. */
@@ -288,7 +294,12 @@ enum {
     /* A TICKWIRE_ANSWER whose body is the address at which a host listens, or is empty. */
     TICKWIRE_ASK_ADDRESS,
     /* Starts the match with those who are there, if this player has been in the room longest. No notices. */
-    TICKWIRE_ASK_START
+    TICKWIRE_ASK_START,
+    /* These pause the match for everyone, and let it go on. Keep updating meanwhile. No notices. */
+    TICKWIRE_ASK_PAUSE,
+    TICKWIRE_ASK_UNPAUSE,
+    /* A TICKWIRE_ANSWER whose body is the match as of its last certain tick, for tickwire_load. */
+    TICKWIRE_ASK_SAVE
 };
 
 /* How a client is doing, as in Go's client.Stats. Times are in milliseconds. */

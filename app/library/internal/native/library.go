@@ -99,6 +99,11 @@ func (l *Library) Set(h Handle, name, value string) error {
 	return l.with(h, func(t *task) error { return t.set(name, value) })
 }
 
+// Load has a match between peers start from a save.
+func (l *Library) Load(h Handle, save []byte) error {
+	return l.with(h, func(t *task) error { return t.setSave(save) })
+}
+
 // Start starts a task.
 func (l *Library) Start(h Handle, job Job) error {
 	return l.with(h, func(t *task) error { return t.start(job) })

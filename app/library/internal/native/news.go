@@ -24,6 +24,8 @@ const (
 	field
 	record
 	done
+	paused
+	tooLarge
 )
 
 // listen gives options the handlers that turn all of a player's news into notices.
@@ -53,6 +55,10 @@ func (t *task) listen(o *options) {
 	o.peer.OnDrop = func(seat tickwire.Seat, why error) {
 		code, text := reason(why)
 		host.Tell(peerDropped, uint32(seat), uint32(code), []byte(text))
+	}
+	o.peer.OnTooLarge = func(why error) {
+		_, text := reason(why)
+		host.Tell(tooLarge, 0, 0, []byte(text))
 	}
 	o.peer.OnDesync = func(d *peer.Desync) {
 		host.Tell(desync, d.Tick, uint32(len(d.Difference)), append([]byte(d.Difference), d.Replay...))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -75,6 +76,7 @@ func (o *options) initial(name string) setter {
 		"timeout": seconds(&p.Timeout), "record": text(&o.record), "code": text(&p.Code), "address": text(&o.address),
 		"players": whole(&o.terms.Players), "seed": whole(&o.terms.Seed), "window": whole(&o.terms.Window),
 		"input_delay": whole(&o.terms.InputDelay), "repair": switchTo(&o.terms.Repair, true),
+		"resume_window": seconds(&o.terms.ResumeWindow), "seat": whole(&p.Seat),
 
 		"mode": o.setMode, "seats": whole(&o.settings.Seats), "bots": whole(&o.settings.Bots),
 		"private": switchTo(&o.private, true),
@@ -104,6 +106,20 @@ func (t *task) set(name, value string) error {
 	if t.playing() == nil {
 		t.player.SetSwitches(t.options.switches)
 	}
+	return nil
+}
+
+// maxSave is more than peers can pass on. The engine has the true limit, and says so.
+const maxSave = 64 << 20
+
+func (t *task) setSave(save []byte) error {
+	switch {
+	case t.cancel != nil:
+		return Refused.Errorf("a save cannot be loaded after the start")
+	case len(save) == 0 || len(save) > maxSave:
+		return BadArgument.Errorf("a save has from 1 to %d bytes, and this has %d", maxSave, len(save))
+	}
+	t.options.peer.Load = slices.Clone(save)
 	return nil
 }
 
@@ -200,7 +216,7 @@ func number(to *float64) setter {
 func seconds(to *time.Duration) setter {
 	return func(text string) error {
 		d, err := time.ParseDuration(text + "s")
-		if _, notNumber := strconv.ParseFloat(text, 64); err != nil || notNumber != nil || d < 0 {
+		if _, notNumber := strconv.ParseFloat(text, 64); err != nil || notNumber != nil {
 			return errors.New("give a number of seconds, such as 1.5")
 		}
 		*to = d

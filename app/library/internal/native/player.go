@@ -3,6 +3,7 @@ package native
 import (
 	"time"
 
+	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/clients/bridge"
 	"github.com/tickwire/tickwire/internal/clients/driver"
 	"github.com/tickwire/tickwire/internal/closing"
@@ -31,6 +32,9 @@ type match interface {
 	Hash() uint64
 	Addr() string
 	Members() []peer.Member
+	SetPaused(paused bool) error
+	PausedBy() tickwire.Seat
+	Save() ([]byte, error)
 }
 
 // A player is a Go client as a [bridge.Player].
@@ -40,6 +44,7 @@ type player struct {
 
 	// A peer's token, config and seat come at different times. This is what has been told so far.
 	told              protocol.Seating
+	pausedBy          tickwire.Seat
 	seat              uint16
 	welcomed, started bool
 }
@@ -87,5 +92,9 @@ func (p *player) tellMatch(host bridge.Extension) {
 	if seat := uint16(place.Seat); !p.started || seat != 0 && seat != p.seat {
 		p.started, p.seat = true, seat
 		host.Tell(bridge.Seated, uint32(seat), 0, []byte(place.Room))
+	}
+	if by := p.match.PausedBy(); by != p.pausedBy {
+		p.pausedBy = by
+		host.Tell(paused, uint32(by), 0, nil)
 	}
 }

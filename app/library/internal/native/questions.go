@@ -17,10 +17,13 @@ const (
 	AskHash
 	AskAddress
 	AskStart
+	AskPause
+	AskUnpause
+	AskSave
 )
 
 func (t *task) ask(question Question) ([]byte, error) {
-	if question > AskStart {
+	if question > AskSave {
 		return nil, BadArgument.Errorf("there is no question %d", question)
 	}
 	if err := t.playing(); err != nil {
@@ -49,6 +52,16 @@ func (t *task) ask(question Question) ([]byte, error) {
 		t.host.Tell(bridge.Answer, 0, 0, []byte(p.match.Addr()))
 	case question == AskStart:
 		p.match.Start()
+	case question == AskPause || question == AskUnpause:
+		if err := p.match.SetPaused(question == AskPause); err != nil {
+			return nil, err
+		}
+	case question == AskSave:
+		save, err := p.match.Save()
+		if err != nil {
+			return nil, err
+		}
+		t.host.Tell(bridge.Answer, 0, 0, save)
 	}
 	return t.answer.set(t.host.Drain(answer)), nil
 }

@@ -23,7 +23,7 @@ func (t *task) setInput(value []float64) error {
 }
 
 func (t *task) command(index uint32, value []float64) error {
-	command, err := t.load(t.game.rules.Types.Commands, "command", index, value)
+	command, err := t.structOf(t.game.rules.Types.Commands, "command", index, value)
 	if err != nil {
 		return err
 	}
@@ -31,15 +31,15 @@ func (t *task) command(index uint32, value []float64) error {
 }
 
 func (t *task) send(index uint32, value []float64) error {
-	message, err := t.load(t.game.rules.Types.Messages, "message", index, value)
+	message, err := t.structOf(t.game.rules.Types.Messages, "message", index, value)
 	if err != nil {
 		return err
 	}
 	return t.player.Send(message)
 }
 
-// load returns the struct that a value stands for, if there is a player to send it.
-func (t *task) load(types []*schema.Type, sort string, index uint32, value []float64) (any, error) {
+// structOf returns the struct that a value stands for, if there is a player to send it.
+func (t *task) structOf(types []*schema.Type, sort string, index uint32, value []float64) (any, error) {
 	if uint64(index) >= uint64(len(types)) || types[index].ServerOnly {
 		return nil, BadArgument.Errorf("the game has no %s %d for players", sort, index)
 	}

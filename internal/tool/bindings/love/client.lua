@@ -19,6 +19,7 @@ local world = require(here .. ".world")
 ---@field closed tickwire.Reason? why the player's stay is over, if it is
 ---@field interpolated_tick number the moment at which interpolated entities are drawn
 ---@field predicted_tick number and that at which predicted ones are
+---@field paused_by integer the seat of the peer who has paused the match, or 0
 ---@field private drawn tickwire.World
 ---@field private handlers table<string, table<string|true, function[]>>
 local Client = setmetatable({}, Task)
@@ -40,7 +41,8 @@ local named = {
   message = by_name(schema.messages),
   news = {},
 }
-for name in ("ready connection transfer end close lobby seated peer_seated peer_dropped desync"):gmatch("%S+") do
+local NEWS = "ready connection transfer end close lobby seated peer_seated peer_dropped desync paused too_large"
+for name in NEWS:gmatch("%S+") do
   named.news[name] = true
 end
 
@@ -83,8 +85,9 @@ handler_method("on_discard", "command")
 ---@field on fun(self: tickwire.Client, name: "connection", handler: fun(connected: boolean)): fun()
 ---@field on fun(self: tickwire.Client, name: "end", handler: fun(result: table?, name: string?)): fun()
 ---@field on fun(self: tickwire.Client, name: "close", handler: fun(reason: tickwire.Reason)): fun()
----@field on fun(self: tickwire.Client, name: "peer_seated", handler: fun(seat: integer)): fun()
+---@field on fun(self: tickwire.Client, name: "peer_seated"|"paused", handler: fun(seat: integer)): fun()
 ---@field on fun(self: tickwire.Client, name: "peer_dropped", handler: fun(seat: integer, why: tickwire.Reason)): fun()
+---@field on fun(self: tickwire.Client, name: "too_large", handler: fun(text: string)): fun()
 ---@field on fun(self: tickwire.Client, name: "desync", handler: fun(tick: integer, what: string, replay: string)): fun()
 
 local NONE = {}
@@ -211,10 +214,21 @@ readers[notices.DESYNC] = function(self, tick, text_size, body, size)
   tell(self, "on", "desync", tick, all:sub(1, text_size), all:sub(text_size + 1))
 end
 
+readers[notices.PAUSED] = function(self, seat)
+  self.paused_by = seat
+  tell(self, "on", "paused", seat)
+end
+
+readers[notices.TOO_LARGE] = function(self, _, _, body, size)
+  tell(self, "on", "too_large", ffi.string(body, size))
+end
+
 -- Calls ---------------------------------------------------------------------------------------------------------
 
+local CLOSED = "tickwire: the client is closed"
+
 function Client.new()
-  local client = { seat = 0, room = "", resume_token = "", resumed = false, connected = false }
+  local client = { seat = 0, paused_by = 0, room = "", resume_token = "", resumed = false, connected = false }
   client.interpolated_tick, client.predicted_tick, client.drawn, client.handlers = 0, 0, world.new(), {}
   return setmetatable(client, Client)
 end
@@ -238,7 +252,7 @@ end
 local function post(self, call, sort, value)
   local numbers, count = values.pack(sort.codec, value, sort.name)
   if not self.handle then
-    return nil, "tickwire: the client is closed"
+    return nil, CLOSED
   end
   return Task.outcome(call(self.handle, sort.number, numbers, count))
 end
@@ -255,16 +269,19 @@ end
 
 -- Questions -----------------------------------------------------------------------------------------------------
 
-local LATEST, STATS, MEMBERS, HASH, ADDRESS, START = 0, 1, 2, 3, 4, 5
+local LATEST, STATS, MEMBERS, HASH, ADDRESS, START, PAUSE, UNPAUSE, SAVE = 0, 1, 2, 3, 4, 5, 6, 7, 8
 local answer = ffi.new("tickwire_notices")
 
---- Reads the answer to a question into a new table. That stays empty if the player is in no room.
+--- Reads the answer to a question into a new table. If there is none that stays empty, and why comes second.
 local function ask(self, question, answer_readers)
-  local into = {}
-  if self.handle and Task.outcome(library.tickwire_ask(self.handle, question, answer)) then
+  if not self.handle then
+    return {}, CLOSED
+  end
+  local into, answered, why = {}, Task.outcome(library.tickwire_ask(self.handle, question, answer))
+  if answered then
     notices.each(answer, answer_readers, into)
   end
-  return into
+  return into, why
 end
 
 local latest_readers = {
@@ -327,7 +344,7 @@ local member_readers = {
 --- Returns the other peers, in the order in which they came.
 ---@return { seat: integer, spectator: boolean, direct: boolean }[]
 function Client:members()
-  return ask(self, MEMBERS, member_readers)
+  return (ask(self, MEMBERS, member_readers))
 end
 
 local text_readers = {
@@ -352,6 +369,20 @@ end
 --- Starts a match between peers with those who are there, if this player has been in the room longest.
 function Client:start()
   ask(self, START, NONE)
+end
+
+--- Pauses a match between peers for everyone, or lets it go on. Keep calling tickwire.update meanwhile.
+---@return true?, string?
+function Client:set_paused(paused)
+  local _, why = ask(self, paused and PAUSE or UNPAUSE, NONE)
+  return not why or nil, why
+end
+
+--- Returns a match between peers as of its last certain tick, for the option load.
+---@return string?, string?
+function Client:save()
+  local save, why = ask(self, SAVE, text_readers)
+  return save.text, why
 end
 
 return Client

@@ -26,6 +26,7 @@ local Task = require(here .. ".task")
 ---@field spectate? boolean
 ---@field follow? integer the seat that a spectator follows
 ---@field bot? boolean let the game's bot play
+---@field load? string what a peer's save gave, to start the match from
 ---@field mode? "server"|"lockstep"|"rollback"
 ---@field seats? integer
 ---@field bots? integer

@@ -8,6 +8,7 @@ typedef struct tickwire_notices { const char *first, *last; } tickwire_notices;
 const char *tickwire_error(void);
 int32_t tickwire_open(uint32_t abi, const char *schema, uint32_t *handle);
 int32_t tickwire_set(uint32_t handle, const char *name, const char *value);
+int32_t tickwire_load(uint32_t handle, const void *save, uint32_t size);
 int32_t tickwire_start(uint32_t handle, uint32_t task);
 int32_t tickwire_update(uint32_t handle, tickwire_notices *notices);
 int32_t tickwire_set_input(uint32_t handle, const double *value, uint32_t count);

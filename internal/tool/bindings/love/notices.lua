@@ -27,6 +27,8 @@ local notices = {
   FIELD = 72,
   RECORD = 73,
   DONE = 74,
+  PAUSED = 75,
+  TOO_LARGE = 76,
 }
 
 local header, doubles = ffi.typeof("const tickwire_notice *"), ffi.typeof("const double *")

@@ -28,7 +28,9 @@ function Task.outcome(status)
 end
 
 local function set_option(handle, name, value)
-  if type(value) == "table" then
+  if name == "load" then
+    return assert(Task.outcome(library.tickwire_load(handle, value, #value)))
+  elseif type(value) == "table" then
     for key, inner in pairs(value) do
       set_option(handle, name .. "." .. key, inner)
     end
