@@ -27,9 +27,9 @@ func (s *engine) spectate(conn *sharedConn, greeting protocol.Greeting, pass joi
 		return errOverloaded // here a spectator costs as much as a player
 	}
 	err = e.Room.attach(conn, room.Arrival{
-		Spectator: true, Follow: tickwire.Seat(pass.Follow), Greeting: greeting, MustResume: pass.MustResume,
+		Spectator: true, Follow: tickwire.Seat(pass.Follow), Greeting: greeting, MustResume: pass.MustResume, Since: pass.Since,
 		Identity: room.Identity{User: pass.User, Claims: pass.Claims},
-		Resume:   s.sealer.Seal(join.Resume, join.Pass{User: pass.User, Guest: pass.Guest, Room: e.ID}),
+		Resume:   s.sealer.Seal(join.Resume, join.Pass{User: pass.User, Guest: pass.Guest, Room: e.ID, Since: pass.Since}),
 	})
 	switch {
 	case !errors.Is(err, room.ErrClosed):

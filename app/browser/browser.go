@@ -4,6 +4,8 @@
 // built by other means needs a main package such as the example's, and this command:
 //
 //	GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -ldflags="-s -w" -o game.wasm
+//
+// Add -tags=tickwire_nolink to leave out the link simulator.
 package browser
 
 import (

@@ -19,6 +19,14 @@ func open(size, socket uint32, lossy bool, maxSize uint32, now float64) uint32 {
 	return bridge.Exported.Open(size, socket, lossy, maxSize, now)
 }
 
+//go:wasmexport inherit
+func inherit(size, received, acked uint32) uint32 {
+	return bridge.Exported.Inherit(size, received, acked)
+}
+
+//go:wasmexport takePicture
+func takePicture(tick float64) uint32 { return bridge.Exported.TakePicture(tick) }
+
 //go:wasmexport receive
 func receive(size, socket uint32, now float64) uint32 {
 	return bridge.Exported.Receive(size, socket, now)

@@ -3,7 +3,8 @@
 import type { Options } from "./client.ts";
 import { type OtherPage, reload, upToDate } from "./deploy.ts";
 import { baseURL, postJSON, tokenOf, unreachable } from "./http.ts";
-import { guestKey, stored } from "./storage.ts";
+import { stored } from "./storage.ts";
+import { claimTab, ownTokens, withGuest } from "./tab.ts";
 import { Code, type Connection, Reason } from "./transport/connection.ts";
 
 /** Attempts to resume start this many milliseconds apart, and back off to `lastRetry`. */
@@ -54,8 +55,11 @@ export class Dialer {
   readonly base: URL;
   /** The client's build, by which a cluster picks its node. */
   build: string | undefined;
+  open: Opener;
   readonly #options: Options;
-  readonly #open: Opener;
+  /** Whether tokens are kept in the browser's storage. */
+  readonly #keeps: boolean;
+  #leaveTab: (() => void) | undefined;
   readonly #key: string;
   #resume: string | undefined;
   #attempt: AbortController | undefined;
@@ -74,9 +78,9 @@ export class Dialer {
   constructor(options: Options, open: Opener) {
     this.base = baseURL(options.url);
     this.#options = options;
-    this.#open = open;
+    this.#keeps = options.resume !== false;
+    this.open = open;
     this.#key = `tickwire ${this.base} ${options.room ?? ""}`;
-    this.#resume = this.#stored((storage) => storage.getItem(this.#key)) ?? undefined;
   }
 
   /**
@@ -98,8 +102,18 @@ export class Dialer {
   }
 
   /** Makes the first connection: to the seat from before a reload, if it is still there. */
-  dial(): Promise<Dialed> {
+  async dial(): Promise<Dialed> {
+    if (this.#keeps) {
+      await ownTokens();
+      this.#leaveTab ??= claimTab();
+      this.#resume ??= stored((storage) => storage.getItem(this.#key)) ?? undefined;
+    }
     return this.#connect(false);
+  }
+
+  /** Makes one attempt at a second connection to the seat, for a client of another sort. */
+  dialBeside(open: Opener, build: string | undefined): Promise<Dialed> {
+    return this.#connect(true, open, build);
   }
 
   /**
@@ -127,8 +141,18 @@ export class Dialer {
     this.#triedAt = undefined;
     this.#spent = 0;
     upToDate(this.#key);
-    this.#stored((storage) => storage.setItem(this.#key, resume));
-    if (this.#guest) this.#stored((storage) => storage.setItem(guestKey(this.base), resume), true);
+    if (!this.#keeps) return;
+    stored((storage) => storage.setItem(this.#key, resume));
+    if (this.#guest) withGuest(this.base, (storage, key) => storage.setItem(key, resume));
+  }
+
+  /**
+   * Takes whether the rules of a page that has a seat have proved to be the server's. If not, it reloads. These
+   * reloads have a count of their own, since each leads to a seat again.
+   */
+  checkRules(same: boolean): void {
+    if (same) upToDate(`${this.#key} rules`);
+    else this.#reload(`${this.#key} rules`);
   }
 
   /** Ends any dialling, given why the client closed. */
@@ -136,13 +160,16 @@ export class Dialer {
     this.#stopped = true;
     this.#attempt?.abort();
     clearInterval(this.#refresh);
-    // A duplicated tab inherits the token. If both kept it, they would take the seat in turns.
-    if (code === Code.Left || code === Code.Replaced) {
-      this.#stored((storage) => storage.removeItem(this.#key));
+    this.#leaveTab?.();
+    this.#leaveTab = undefined;
+    if (this.#keeps && (code === Code.Left || code === Code.Replaced)) {
+      stored((storage) => storage.removeItem(this.#key));
     }
-    if (code === Code.Mismatch && this.#options.reload !== false) {
-      reload(this.#key, this.base, this.#otherPage);
-    }
+    if (code === Code.Mismatch) this.#reload(this.#key);
+  }
+
+  #reload(key: string): void {
+    if (this.#options.reload !== false) reload(key, this.base, this.#otherPage);
   }
 
   /** A random wait keeps the players of a whole server from coming back at the same instant. */
@@ -163,18 +190,18 @@ export class Dialer {
     return this.#spent < resumeFor;
   }
 
-  async #connect(mustResume: boolean): Promise<Dialed> {
+  async #connect(mustResume: boolean, open = this.open, build = this.build): Promise<Dialed> {
     const attempt = new AbortController();
     const timer = setTimeout(() => attempt.abort(), attemptTime);
     this.#attempt = attempt;
     try {
-      const answer = await this.#join(mustResume, attempt);
+      const answer = await this.#join(mustResume, build, attempt);
       const { ticket, webTransport, node, nodes = [] } = answer;
       this.#guest = answer.guest;
       this.#nodes = nodes;
       this.#tried = 0;
       const webSocket = new URL("tickwire/ws", node ?? this.base).href.replace("http", "ws");
-      const connection = await this.#open({ webSocket, webTransport }, attempt.signal);
+      const connection = await open({ webSocket, webTransport }, attempt.signal);
       if (!this.#stopped) {
         clearInterval(this.#refresh);
         if (node) this.#refresh = setInterval(() => this.#learn(node), refreshEvery);
@@ -198,7 +225,7 @@ export class Dialer {
     this.#nodes = answer?.nodes ?? this.#nodes;
   }
 
-  async #join(mustResume: boolean, attempt: AbortController) {
+  async #join(mustResume: boolean, build: string | undefined, attempt: AbortController) {
     const { room, spectate, follow } = this.#options;
     const token = await tokenOf(this.#options.token, attempt.signal);
     const nodes = [...new Set([this.base.href, ...this.#nodes])];
@@ -206,7 +233,7 @@ export class Dialer {
     // A node that is frozen takes the connection, and says nothing.
     const round = Math.ceil(++this.#tried / nodes.length);
     const timer = setTimeout(() => attempt.abort(), nodes[1] ? round * nodeTimeout : attemptTime);
-    const guest = this.#stored((storage) => storage.getItem(guestKey(this.base)), true);
+    const guest = this.#keeps && withGuest(this.base, (storage, key) => storage.getItem(key));
     const resume = this.#resume;
     const request = {
       room,
@@ -214,9 +241,9 @@ export class Dialer {
       spectate,
       follow,
       resume,
-      guest: guest ?? undefined,
+      guest: guest || undefined,
       mustResume,
-      build: this.build,
+      build,
     };
     const response = await postJSON(url, request, attempt.signal).finally(() =>
       clearTimeout(timer),
@@ -230,9 +257,5 @@ export class Dialer {
     }
     const text = `${url} answered ${response.status}, and not as a Tickwire server does`;
     throw new Reason(Code.Lost, text);
-  }
-
-  #stored<T>(use: (storage: Storage) => T, lasting?: boolean): T | undefined {
-    return this.#options.resume === false ? undefined : stored(use, lasting);
   }
 }

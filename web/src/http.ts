@@ -45,11 +45,20 @@ export function unreachable({ host, origin }: URL, cause: unknown): Reason {
 export async function download<T>(
   url: string | URL,
   read: (response: Response) => Promise<T>,
+  request?: RequestInit,
 ): Promise<T> {
   const fail = (why: string, cause: unknown): never => {
     throw new Reason(Code.Lost, `could not load ${url}: ${why}`, { cause });
   };
-  const response = await fetch(url).catch((cause) => fail("the server did not answer", cause));
+  const response = await fetch(url, request).catch((cause) =>
+    fail("the server did not answer", cause),
+  );
   if (!response.ok) fail(`the server answered ${response.status}`, response);
   return read(response).catch((cause) => fail("it was cut short, or cannot be used", cause));
+}
+
+/** Returns the build of the cluster's node that served this page, which says so in a header. */
+export function pageBuild(): string | undefined {
+  const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return load?.serverTiming?.find(({ name }) => name === "tickwire-build")?.description;
 }

@@ -2,10 +2,10 @@
 
 import type { Client, Options } from "./client.ts";
 import { Dialer } from "./dial.ts";
-import { version } from "./protocol.ts";
+import { thinBuild } from "./protocol.ts";
 import type { GameTypes, Schema } from "./schema.ts";
-import { fastestInput, Session } from "./thin/session.ts";
-import type { Reason } from "./transport/connection.ts";
+import { Session } from "./thin/session.ts";
+import { start } from "./thin/start.ts";
 import { openWebSocket } from "./transport/websocket.ts";
 
 export type { Client, Frozen, Options, Stats } from "./client.ts";
@@ -24,30 +24,8 @@ export async function join<G extends GameTypes>(
   if (!globalThis.WebSocket)
     throw new TypeError("tickwire: set globalThis.WebSocket: there is none here");
   const dialer = new Dialer(options, (to, signal) => openWebSocket(to.webSocket, signal));
-  dialer.build = `${version}.${schema.hash}`;
-  return dialer.join(() => start(schema, dialer));
-}
-
-function start<G extends GameTypes>(schema: Schema<G>, dialer: Dialer): Promise<Client<G>> {
-  return new Promise((resolve, reject) => {
-    const connect = (dialing: ReturnType<Dialer["dial"]>) => {
-      dialing.then((dialed) => session.connect(dialed)).catch((why: Reason) => session.end(why));
-    };
-    const session: Session<G> = new Session(schema, {
-      now: () => performance.now(),
-      welcomed: (resume) => dialer.remember(resume),
-      ready() {
-        resolve(session);
-        session.release();
-      },
-      redial: (onward) => connect(dialer.redial(onward)),
-      closed(reason) {
-        clearInterval(timer);
-        dialer.stop(reason);
-        reject(reason);
-      },
-    });
-    const timer = setInterval(() => session.update(), fastestInput);
-    connect(dialer.dial());
-  });
+  dialer.build = thinBuild(schema);
+  const session = await dialer.join(() => start(dialer, (host) => new Session(schema, host)));
+  session.release();
+  return session;
 }

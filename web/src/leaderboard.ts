@@ -3,7 +3,7 @@
 import type { Name, Options } from "./client.ts";
 import { baseURL, postJSON, tokenOf, unreachable } from "./http.ts";
 import type { GameTypes, Schema } from "./schema.ts";
-import { guestKey, stored } from "./storage.ts";
+import { ownTokens, withGuest } from "./tab.ts";
 import { Code, Reason } from "./transport/connection.ts";
 
 export { Code, Reason };
@@ -55,7 +55,8 @@ export async function leaderboard<
   const url = new URL("tickwire/leaderboard", base);
   const signal = AbortSignal.timeout(timeout);
   const token = await tokenOf(query.token, signal);
-  const guest = stored((storage) => storage.getItem(guestKey(base)), true) ?? undefined;
+  await ownTokens();
+  const guest = withGuest(base, (storage, key) => storage.getItem(key)) ?? undefined;
   const request = { board, top, offset, around, token, guest };
   const response = await postJSON(url, request, signal).catch((error) => {
     throw unreachable(url, error);

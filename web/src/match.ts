@@ -1,7 +1,7 @@
 // Matchmaking. Every way gives a room, whose `id` any client then joins: `join(schema, { room: id })`.
 
 import type { Options } from "./client.ts";
-import { baseURL, postJSON, tokenOf, unreachable } from "./http.ts";
+import { baseURL, pageBuild, postJSON, tokenOf, unreachable } from "./http.ts";
 import { Code, Reason } from "./transport/connection.ts";
 
 export { Code, Reason };
@@ -163,12 +163,6 @@ export class Matchmaker {
     }
     throw new Reason(Code.Lost, `${url} did not answer as a Tickwire server does`);
   }
-}
-
-/** Returns the build of the cluster's node that served this page, which says so in a header. */
-function pageBuild(): string | undefined {
-  const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  return load?.serverTiming?.find(({ name }) => name === "tickwire-build")?.description;
 }
 
 /** Fills in what the server leaves out when it is empty. */

@@ -3,6 +3,7 @@
 import { malformed, type Reader, Writer } from "./bits.ts";
 import { coarse, exact, type Layout, type Layouts } from "./layout.ts";
 import { pack } from "./pack.ts";
+import type { Schema } from "./schema.ts";
 import { unpack } from "./unpack.ts";
 import { readValue, writeValue } from "./value.ts";
 
@@ -22,6 +23,8 @@ export enum Kind {
 }
 
 export const version = 2;
+/** Returns the build that a thin client names in a join. */
+export const thinBuild = ({ hash }: Schema): string => `${version}.${hash}`;
 /** The widths of counters that travel as their low bits. */
 const sequenceBits = 15;
 const snapshotBits = 16;

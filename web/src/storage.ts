@@ -11,6 +11,3 @@ export function stored<T>(use: (storage: Storage) => T, lasting?: boolean): T | 
     return undefined;
   }
 }
-
-/** Returns the key in localStorage of the token that identifies a game's guest. */
-export const guestKey = (base: URL): string => `tickwire-guest ${base}`;

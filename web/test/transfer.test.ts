@@ -4,6 +4,7 @@ import { schema } from "../../internal/testing/games/realm/web/schema.gen.ts";
 import { join as joinFull } from "../src/full/index.ts";
 import { join as joinThin, type Options } from "../src/index.ts";
 import { fixture } from "./expect.ts";
+import { Network, until } from "./network.ts";
 
 const { url, wasm } = fixture<{ url: string; wasm: string }>();
 
@@ -14,16 +15,13 @@ const localStorage = {
 };
 Object.defineProperty(globalThis, "localStorage", { value: localStorage });
 
-async function until(done: () => unknown): Promise<void> {
-  for (let tries = 0; !done(); tries++) {
-    assert.ok(tries < 6000, `gave up waiting for ${done}`);
-    await new Promise((wake) => setTimeout(wake, 10));
-  }
-}
-
 const joins = {
   thin: (options: Options) => joinThin(schema, { url, ...options }),
-  full: (options: Options) => joinFull(schema, { url, wasm, ...options }),
+  async full(options: Options) {
+    const client = await joinFull(schema, { url, wasm, ...options });
+    assert.equal(await client.handover, undefined);
+    return client;
+  },
 };
 
 for (const [kind, join] of Object.entries(joins)) {
@@ -78,4 +76,35 @@ for (const [kind, join] of Object.entries(joins)) {
       client.close();
     }
   });
+}
+
+// The travel reaches the room before the full client's Hello, with it, or after it.
+for (const lead of [60, 0, -20]) {
+  for (const end of [false, true]) {
+    const name = `${end ? "rematch" : "transfer"} ${lead} ms before the handover`;
+    test(`a ${name} is followed once`, async (t) => {
+      const network = new Network(t, 5);
+      const client = await joinFull(schema, { url, wasm, room: `from ${name}`, resume: false });
+      t.after(() => client.close());
+      const log: string[] = [];
+      client.onEnter("heroes", (id) => log.push(`enter ${id}`));
+      client.onLeave("heroes", (id) => log.push(`leave ${id}`));
+      client.onTransfer(() => log.push("transfer"));
+      client.onEnd(() => log.push("end"));
+      client.onClose((reason) => log.push(reason.message));
+      client.world();
+      log.length = 0;
+      network.atSecondHello(lead, () => {
+        client.command("Earn", { gold: 3 });
+        client.command("Travel", { room: end ? "" : `to ${name}`, all: false, end });
+      });
+      network.letWasmCome();
+      const me = () => client.world().heroes.get(client.seat);
+      await until(() => log.includes("transfer") && me());
+      assert.equal(await client.handover, undefined);
+      await until(() => me()?.gold);
+      assert.deepEqual(log, [...(end ? ["end"] : []), "leave 1", "transfer", "enter 1"]);
+      assert.deepEqual([me()?.gold, client.world().config.name], [3, client.room]);
+    });
+  }
 }

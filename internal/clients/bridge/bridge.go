@@ -24,7 +24,6 @@ import (
 	"github.com/tickwire/tickwire/internal/netcode/protocol"
 	"github.com/tickwire/tickwire/internal/netcode/session"
 	"github.com/tickwire/tickwire/internal/state/schema"
-	"github.com/tickwire/tickwire/internal/transport/netsim"
 )
 
 // A Bridge is one player's client. Of the calls that concern a session, [Bridge.Open] comes first.
@@ -35,7 +34,7 @@ type Bridge struct {
 	out    notices
 	input  []int64
 
-	profile     netsim.Profile
+	simulator   simulator
 	connections []*connection // the one in use, and any that are still closing
 	news
 }
@@ -79,7 +78,7 @@ func (b *Bridge) Schema() uint32 {
 // is called once at the start, and once for each Redial.
 func (b *Bridge) Open(size, id uint32, lossy bool, maxSize uint32, now float64) uint32 {
 	ticket := string(b.take(size))
-	c := newConnection(&socket{id: id, maxSize: int(maxSize), out: &b.out}, lossy, b.profile, instant(now))
+	c := newConnection(&socket{id: id, maxSize: int(maxSize), out: &b.out}, lossy, &b.simulator, instant(now))
 	b.connections = append(b.connections, c)
 	switch {
 	case b.player == nil:
@@ -172,7 +171,9 @@ func (b *Bridge) SetInput(size uint32) uint32 {
 		}
 	}
 	b.types.Input.Settle(b.input, nil)
-	b.player.SetInput(b.player.Unpack(b.input))
+	if b.player != nil { // or else it is for Inherit
+		b.player.SetInput(b.player.Unpack(b.input))
+	}
 	return b.finish()
 }
 
@@ -185,14 +186,8 @@ func (b *Bridge) Post(size uint32) uint32 {
 // SetLink makes this and later connections as bad as the profile named in the buffer. There is an
 // Answer only if that fails.
 func (b *Bridge) SetLink(size uint32) uint32 {
-	profile, err := netsim.Parse(string(b.take(size)))
-	if err != nil {
+	if err := b.simulator.set(string(b.take(size)), b.connections); err != nil {
 		b.out.text(Answer, 0, 0, err.Error())
-		return b.finish()
-	}
-	b.profile = profile
-	for _, c := range b.connections {
-		c.wire.SetProfile(profile)
 	}
 	return b.finish()
 }

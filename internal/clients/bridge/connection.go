@@ -6,7 +6,6 @@ import (
 	"github.com/tickwire/tickwire/internal/closing"
 	"github.com/tickwire/tickwire/internal/transport"
 	"github.com/tickwire/tickwire/internal/transport/link"
-	"github.com/tickwire/tickwire/internal/transport/netsim"
 )
 
 // A connection is a socket with the layers that a session needs above it.
@@ -15,22 +14,17 @@ type connection struct {
 	socket *socket
 	lossy  bool
 	closed bool
-	// wire is always in place, and perfect by default, so that a player can spoil it at any time.
-	wire interface {
-		SetProfile(netsim.Profile)
-		Pump(now time.Time) bool
-	}
+	wire   wire
 }
 
-func newConnection(s *socket, lossy bool, profile netsim.Profile, now time.Time) *connection {
-	seed := uint64(now.UnixNano())
+func newConnection(s *socket, lossy bool, sim *simulator, now time.Time) *connection {
 	if !lossy {
-		wire := netsim.Stream(stream{s}, profile, seed)
-		return &connection{Conn: wire, socket: s, wire: wire}
+		conn, wire := sim.stream(stream{s}, now)
+		return &connection{Conn: conn, socket: s, wire: wire}
 	}
 	path := &datagrams{socket: s}
-	wire := netsim.Packets(path, profile, seed)
-	path.above = link.New(wire, transport.ClientLimits, now)
+	packets, wire := sim.packets(path, now)
+	path.above = link.New(packets, transport.ClientLimits, now)
 	return &connection{Conn: path.above, socket: s, lossy: true, wire: wire}
 }
 

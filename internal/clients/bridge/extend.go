@@ -10,7 +10,6 @@ import (
 	"github.com/tickwire/tickwire/internal/netcode/session"
 	"github.com/tickwire/tickwire/internal/state/schema"
 	"github.com/tickwire/tickwire/internal/transport"
-	"github.com/tickwire/tickwire/internal/transport/netsim"
 )
 
 // Exported is what a module's exports work on. A page makes an instance of the module for each join.
@@ -49,10 +48,10 @@ func (e Extension) TellValue(kind Kind, t *schema.Type, lanes []int64) {
 // Path returns one of the host's sockets as bare datagrams, as bad as SetLink has made the others.
 func (e Extension) Path(id uint32, maxSize int, now float64) transport.Datagrams {
 	s := &socket{id: id, maxSize: maxSize, out: &e.b.out}
-	wire := netsim.Packets(&datagrams{socket: s}, e.b.profile, uint64(instant(now).UnixNano()))
+	packets, wire := e.b.simulator.packets(&datagrams{socket: s}, instant(now))
 	c := &connection{Conn: stream{s}, socket: s, lossy: true, wire: wire}
 	e.b.connections = append(e.b.connections, c)
-	return path{wire, c}
+	return path{packets, c}
 }
 
 // A path has no last messages to send, so it hangs up at once.

@@ -41,6 +41,8 @@ type Options struct {
 	Seat   uint16
 	Setup  sim.Setup
 	Origin uint64 // the room's
+	// Held, if set, is the input that the server uses until it has this client's first.
+	Held []int64
 	// Past returns a recent snapshot, or nil.
 	Past func(snapshot uint32) schema.Image
 	// OnEvent delivers an event. The lanes are valid during the call. Like OnCorrection, it may be
@@ -160,7 +162,12 @@ func (p *Predictor) Update(now time.Time, sample Sampler) {
 	if p.Started() && (jumped || p.snapshotTick > p.sim.Tick()) {
 		p.Resyncs++
 	}
-	p.sampleInputs(now, jumped || elapsed > max(hitch, hitchPace*p.pace), sample)
+	heldUp := jumped || elapsed > max(hitch, hitchPace*p.pace)
+	if p.Held != nil { // the server repeats it, and makes no guess
+		copy(p.inputs[p.newest%Ring].row, p.Held)
+		p.Held, heldUp = nil, false
+	}
+	p.sampleInputs(now, heldUp, sample)
 	p.pace += (min(elapsed, slowestPace) - p.pace) / paceMemory
 	p.Lead = p.clock.head - float64(p.snapshotTick)
 

@@ -56,6 +56,12 @@ func newInputQueue(rules *sim.Rules, predicts bool) inputQueue {
 	return q
 }
 
+// inherit makes the input of a player's last connection hold until this one gives any, or it lapses. Its sight
+// stays behind, since that is of snapshots which this connection was never sent.
+func (q *inputQueue) inherit(old *inputQueue) {
+	q.heard, q.last, q.used, q.presses = old.heard, old.last, old.used, old.presses
+}
+
 // expected returns a number near that of the next input.
 func (q *inputQueue) expected(tick uint32) uint32 {
 	if q.ring != nil {
@@ -100,10 +106,10 @@ func (r *Room) takeInput(p *player) ([]int64, schema.Sight) {
 		q.presses.Put(slot.row, slot.sight)
 		stats.OnTime++
 		stats.Waited += r.now.Sub(slot.at)
-	case q.newest == 0:
+	case q.heard.IsZero():
 	case r.sim.Rate > 0 && r.now.Sub(q.heard) > max(staleInput, 2*r.sim.Timing.Period()):
 		copy(q.last, q.idle)
-	case q.ring != nil:
+	case q.ring != nil && q.newest != 0:
 		q.last, q.spare = r.sim.Guessed(q.spare, q.last), q.last
 		q.sight = q.sight.Next(r.sim.Timing)
 	}

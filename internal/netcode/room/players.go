@@ -59,6 +59,10 @@ func (r *Room) admitWaiting() {
 	needed := 0 // seats, by the arrivals before i
 	for i := 0; i < len(r.waiting) && r.err == nil; {
 		a := r.waiting[i]
+		if r.takeOverWaits(a) {
+			i++
+			continue
+		}
 		if a.Spectator {
 			r.waiting = slices.Delete(r.waiting, i, i+1)
 			r.admitSpectator(a)
@@ -158,12 +162,16 @@ func (r *Room) join(p *player, a Arrival) {
 }
 
 func (r *Room) resume(p *player, a Arrival) {
-	if old := p.client; old != nil {
+	old := p.client
+	if old != nil {
 		old.conn.Close(closing.Replaced.Because("the same player connected again"))
 	}
 	p.Identity = a.Identity
 	p.ackOnResume(a.Greeting.Received)
 	r.connect(p, a, true)
+	if old != nil && a.MustResume {
+		r.takeOver(p, old)
+	}
 }
 
 // drop handles the end of a player's connection. One that merely broke leaves the seat waiting.

@@ -12,8 +12,8 @@ import (
 // A spectator is a [player] who is in no seat, and whose seat number is that of the player they follow. They are
 // sent what that player is, and the simulation never hears of them.
 //
-// The room keeps nothing of a spectator beyond their connection. One who comes back, or whose player has left, is
-// admitted anew, and so spectators need no saving when a room moves.
+// The room keeps nothing of a spectator beyond their connection. One whose connection has ended, or whose player has
+// left, is admitted anew, and so spectators need no saving when a room moves.
 
 var (
 	errNoSpectators = closing.Unauthorized.Because("this game takes no spectators: Game.Spectators is zero")
@@ -37,6 +37,10 @@ func (r *Room) everyone() iter.Seq[*player] {
 
 func (r *Room) admitSpectator(a Arrival) {
 	r.pruneSpectators()
+	if p := r.stillWatching(a); p != nil {
+		r.resume(p, a)
+		return
+	}
 	followed, err := r.whomToFollow(a)
 	if r.err != nil { // a hook has ended the room
 		err = r.err

@@ -111,6 +111,9 @@ func (s *Session) show() {
 	}
 	s.sight = sight
 	s.scene.Invalidate()
+	if s.succession.awaiting {
+		return
+	}
 	s.stats.Frames++
 	if frozen {
 		s.stats.FrozenFrames++
@@ -205,7 +208,7 @@ func (s *Session) draw() {
 		t.Blend(&s.scene.Picture[i], &from[i], &to[i], s.sight, s.seating.Timing)
 	}
 	if s.predicting() {
-		s.link.predictor.Draw(s.scene.Picture, s.sight.From, !s.NoSmoothing)
+		s.drawAhead()
 		s.sight = s.link.predictor.Sight(s.sight) // a bot draws in the middle of an update
 	}
 	if types.PlaceRiders != nil {

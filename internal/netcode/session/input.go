@@ -13,13 +13,20 @@ const fastestInput, slowestInput = 30 * time.Millisecond, 250 * time.Millisecond
 
 // SetInput sets the input that holds from now on, and notes what a press was aimed at: on a fast
 // display, more frames are drawn before its tick comes.
-func (s *Session) SetInput(input any) { s.SetInputSeeing(input, s.onScreen()) }
+func (s *Session) SetInput(input any) {
+	if s.succession.newest != nil {
+		s.succession.queue(input, s.rules.Idle)
+	} else {
+		s.SetInputSeeing(input, s.onScreen())
+	}
+}
 
 // sample takes the input for a tick, with the sight that was on screen when the player gave it.
 func (s *Session) sample(dst []int64) ([]int64, schema.Sight) {
 	if s.bot != nil && !s.Thin && s.link != nil && s.link.predictor.Started() {
 		s.SetInput(s.bot(s.World()))
 	}
+	s.workOffBacklog()
 	return s.SampleSeeing(dst, s.onScreen())
 }
 
@@ -42,6 +49,7 @@ func (s *Session) play(l *link) {
 			o.add(tick, row, sight, ack.Latest)
 		}
 	} else {
+		s.workOffBacklog()
 		if s.bot != nil && l.news {
 			s.seen, s.seenAt = schema.Sight{From: l.header.Snapshot, To: l.header.Snapshot}, s.now
 			s.SetInput(s.bot(s.Latest()))

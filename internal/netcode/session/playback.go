@@ -60,6 +60,9 @@ func (p *playback) arrived(snapshot uint32, at time.Time, loss float64) {
 	p.typical, p.slow = sorted[len(sorted)/2], sorted[len(sorted)*9/10]
 }
 
+// goOnFrom takes up the position of another clock, and makes its way from there.
+func (p *playback) goOnFrom(position float64) { p.position, p.drawn = position, position }
+
 func (p *playback) delay() time.Duration {
 	return time.Duration((p.slow - p.typical + p.behind*p.period) * float64(time.Second))
 }

@@ -112,6 +112,10 @@ func (s *Session) welcome(l *link, at time.Time) {
 	if s.reader.End() != nil {
 		return
 	}
+	first := s.seating.Seat == 0
+	if first {
+		s.seating.Seat, s.seating.Room = s.succession.seat, s.succession.room
+	}
 	again, wasLost := s.seating.Seat != 0, !s.lost.IsZero()
 	moved := again && s.movesTo(&seating)
 	var unrun []any
@@ -124,6 +128,8 @@ func (s *Session) welcome(l *link, at time.Time) {
 	}
 	if !again || moved {
 		s.mail.Acked = seating.Received
+	}
+	if first || moved {
 		s.config = s.rules.LoadConfig(seating.Config)
 		s.scene.Open(s.rules, s.config)
 	}
@@ -166,8 +172,9 @@ func (s *Session) botCommand(command any) {
 func (s *Session) startPredicting(l *link) {
 	options := predict.Options{
 		Seat: s.seating.Seat, Origin: s.seating.Origin, Setup: sim.Setup{Seed: s.seating.Seed, Config: s.seating.Config},
-		Past: s.snapshotImage, OnEvent: s.postEvent, OnRemove: s.foreseeRemoval,
+		Past: s.snapshotImage, OnEvent: s.postEvent, OnRemove: s.foreseeRemoval, Held: s.succession.held,
 	}
+	s.succession.held = nil
 	if s.OnCorrection != nil {
 		options.OnCorrection = func(table string, id uint64, by fixed.Num) {
 			s.corrections = append(s.corrections, correction{table, tickwire.ID(id), by})

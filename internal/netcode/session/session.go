@@ -64,7 +64,8 @@ type Options struct {
 	Thin bool
 	// Bot lets the game's bot play, with this seed if it is not zero.
 	Bot    uint64
-	Redial Redialer // nil never resumes
+	Redial Redialer  // nil never resumes
+	From   *Handover // nil unless a thin client has played so far
 	// Hurry, if set, is called when the next connection is for a transfer, and so need not back off.
 	Hurry func()
 	// OnRawEvent, if set, gets every event as lanes, in place of the handlers and without allocating.
@@ -85,9 +86,10 @@ type Session struct {
 	link    *link     // nil between connections
 	stats   Stats
 
-	onward    string    // the resume token that leads to the next room, if a transfer is under way
-	following time.Time // when the last room let go, if no other has welcomed the player
-	configs   []heldConfig
+	onward     string    // the resume token that leads to the next room, if a transfer is under way
+	following  time.Time // when the last room let go, if no other has welcomed the player
+	configs    []heldConfig
+	succession succession
 
 	sim.Controls
 	display
@@ -120,6 +122,9 @@ func New(rules *sim.Rules, conn transport.Conn, options Options, now time.Time) 
 	s := &Session{Options: options, rules: rules, now: now}
 	s.Controls = rules.NewControls()
 	s.init(rules.Types)
+	if options.From != nil {
+		s.inherit(options.From)
+	}
 	s.connect(conn, options.Ticket)
 	return s
 }

@@ -66,6 +66,8 @@ func (s *Session) leaveRoom() {
 	}
 	s.scene.AnnounceEntities(&s.Handlers)
 	s.ended, s.latestSnapshot, s.bot, s.onward = false, 0, nil, ""
+	h := &s.succession
+	h.held, h.awaiting, h.glides, h.glide = nil, false, false, nil
 }
 
 // takeUnrun removes the commands that the old room never had, and returns them. They were meant for its

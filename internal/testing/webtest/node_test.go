@@ -62,9 +62,20 @@ func check(t *testing.T, err error) {
 
 func TestThinClientFitsItsBudget(t *testing.T) {
 	t.Parallel()
-	const budget = 18_500
+	fits(t, "src/index.ts", 19_500)
+}
+
+// This is all of the engine that a predicting page needs for its first playable frame. The test of the handover
+// shows that it needs no WebAssembly.
+func TestFullClientsScriptFitsItsBudget(t *testing.T) {
+	t.Parallel()
+	fits(t, "src/full/index.ts", 40_000)
+}
+
+func fits(t *testing.T, file string, budget int) {
+	t.Helper()
 	minify := api.BuildOptions{MinifyWhitespace: true, MinifyIdentifiers: true, MinifySyntax: true}
-	script := bundle(t, "src/index.ts", minify)
+	script := bundle(t, file, minify)
 	var zipped bytes.Buffer
 	w := gzip.NewWriter(&zipped)
 	_, err := w.Write(script)
@@ -72,7 +83,7 @@ func TestThinClientFitsItsBudget(t *testing.T) {
 	check(t, w.Close())
 	t.Logf("%d bytes minified, %d gzipped", len(script), zipped.Len())
 	if zipped.Len() > budget {
-		t.Errorf("the thin client is over its budget of %d bytes", budget)
+		t.Errorf("%s is over its budget of %d bytes", file, budget)
 	}
 }
 

@@ -21,6 +21,7 @@ func TestBothClientsFollowTransfersAndRememberGuests(t *testing.T) {
 	}
 	files := t.TempDir()
 	_, err := tool.Go(t.Context(), root, wasmenv.For(root), "build", wasmenv.Flag, "-buildmode=c-shared", "-buildvcs=false",
+		"-tags=tickwire_nolink", // as most games are built
 		"-o", filepath.Join(files, "game.wasm"), "./internal/testing/games/realm/wasm")
 	check(t, err)
 	srv, err := server.New(realm.Game, server.Options[realm.World, realm.Input]{

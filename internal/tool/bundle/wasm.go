@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tickwire/tickwire/internal/tool/bundle/shrink"
@@ -28,7 +29,15 @@ func wasm(ctx context.Context, o Options, name, exports string) error {
 	if err != nil {
 		return err
 	}
-	module, err := compile(ctx, main, exports, wasmenv.For(main.Dir))
+	var flags []string
+	if !o.Debug && (name != WasmFile || !usesLink(o.Dir)) {
+		tags, err := Go(ctx, main.Dir, nil, "list", "-f", `{{join context.BuildTags ","}}`, "unsafe") // the flag replaces those of GOFLAGS
+		if err != nil {
+			return err
+		}
+		flags = []string{"-tags=tickwire_nolink," + string(bytes.TrimSpace(tags))}
+	}
+	module, err := compile(ctx, main, exports, wasmenv.For(main.Dir), flags...)
 	if err == nil && !o.Debug {
 		module, err = shrink.Module(module, main.owns)
 	}
@@ -39,7 +48,7 @@ func wasm(ctx context.Context, o Options, name, exports string) error {
 }
 
 // compile shows the go command another version of the package, through an overlay: see [clientVersion].
-func compile(ctx context.Context, main *mainPackage, exports string, env []string) ([]byte, error) {
+func compile(ctx context.Context, main *mainPackage, exports string, env []string, flags ...string) ([]byte, error) {
 	files, err := clientVersion(main, exports)
 	if err != nil {
 		return nil, err
@@ -54,9 +63,8 @@ func compile(ctx context.Context, main *mainPackage, exports string, env []strin
 		return nil, err
 	}
 	file := filepath.Join(scratch, "tickwire.out")
-	_, err = Go(ctx, main.Dir, env, "build", wasmenv.Flag, "-buildmode=c-shared", "-buildvcs=false",
-		"-ldflags=-s -w", "-overlay", overlay, "-o", file, ".")
-	if err != nil {
+	args := []string{"build", wasmenv.Flag, "-buildmode=c-shared", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", file}
+	if _, err = Go(ctx, main.Dir, env, slices.Concat(args, flags, []string{"."})...); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(file)

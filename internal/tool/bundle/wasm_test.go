@@ -25,8 +25,8 @@ func buildWasm(t *testing.T, dir string) []byte {
 }
 
 func TestArenaFitsItsDownloadBudget(t *testing.T) {
-	// The budget is 850 KB under gzip -9. Package gzip packs this file 1% less well.
-	const budget = 850_000 * 101 / 100
+	// The budget is 870 KB under gzip -9. Package gzip packs this file 1% less well.
+	const budget = 870_000 * 101 / 100
 	var packed bytes.Buffer
 	w, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression)
 	if _, err := w.Write(buildWasm(t, "../../../examples/arena")); err != nil || w.Close() != nil {
@@ -40,7 +40,10 @@ func TestArenaFitsItsDownloadBudget(t *testing.T) {
 
 func TestServerCodeBesideTheRulesIsLeftOut(t *testing.T) {
 	module := buildWasm(t, "testdata/together")
-	for text, want := range map[string]bool{"kept by the rules": true, "kept by init": true, "http: Server closed": false, "log/slog": false} {
+	for text, want := range map[string]bool{
+		"kept by the rules": true, "kept by init": true, "http: Server closed": false, "log/slog": false,
+		"no link simulator": true, "link profile": false, // it has no page that asks for one
+	} {
 		if bytes.Contains(module, []byte(text)) != want {
 			t.Errorf("whether the module has %q is %v", text, !want)
 		}

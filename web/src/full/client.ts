@@ -1,13 +1,13 @@
 import type { Client, Name, Stats, Ticks } from "../client.ts";
-import { Controls } from "../controls.ts";
 import type { Dialer } from "../dial.ts";
 import type { Channel } from "../emitter.ts";
-import { compile, type Layout, type Layouts } from "../layout.ts";
-import { ObjectWorld } from "../objects.ts";
+import type { Layout } from "../layout.ts";
+import type { ObjectWorld } from "../objects.ts";
 import { Kind, writeMail } from "../protocol.ts";
 import type { GameTypes, Schema } from "../schema.ts";
 import type { Rows } from "../sheet.ts";
 import { Observable } from "../snapshots.ts";
+import { Stage } from "../stage.ts";
 import { Code, Reason } from "../transport/connection.ts";
 import { unpack } from "../unpack.ts";
 import { Driver } from "./driver.ts";
@@ -27,8 +27,13 @@ export interface Switches {
 /** A client that runs the game's Go code, and so predicts. */
 export interface FullClient<G extends GameTypes> extends Client<G> {
   /**
+   * Resolves once the WebAssembly has taken over from the thin client, which plays until then. If it
+   * never will, the result says why. Unless the client has closed, play then goes on with no prediction.
+   */
+  readonly handover: Promise<Reason | undefined>;
+  /**
    * Makes the connection as bad as a profile such as "far" or "home,loss=10%". "none" ends that.
-   * Throws a RangeError for what is no profile.
+   * Throws a RangeError for what is no profile. Before the handover it waits, and only logs that.
    */
   setLink(profile: string): void;
   /** Changes the switches that are given. */
@@ -53,28 +58,30 @@ export class WasmClient<G extends GameTypes> extends Observable<G> implements Fu
   seat = 0;
   room = "";
   resumed = false;
-  protected readonly module: Module;
-  protected readonly driver: Driver;
+  readonly handover: Promise<Reason | undefined> = Promise.resolve(undefined);
+  protected module!: Module;
+  protected driver!: Driver;
+  protected readonly stage: Stage<G>;
   readonly #dialer: Dialer;
-  readonly #layouts: Layouts;
-  readonly #controls: Controls;
   readonly #input: Float64Array;
-  readonly #drawn: ObjectWorld<G>;
-  readonly #newest: ObjectWorld<G>;
   readonly #switches = { prediction: true, smoothing: true, rewind: true };
   #joining: { resolve(): void; reject(reason: Reason): void } | undefined;
 
-  constructor(schema: Schema<G>, module: Module, dialer: Dialer) {
+  /** With no module yet, the client is of no use until it is given one. */
+  constructor(schema: Schema<G>, module: Module | undefined, dialer: Dialer) {
     super();
-    this.module = module;
     this.#dialer = dialer;
-    this.driver = new Driver(module, dialer, this.hear.bind(this), this.closed.bind(this));
+    this.stage = new Stage(schema, this);
+    this.#input = new Float64Array(this.stage.layouts.input.lanes.length);
+    if (module) this.use(module);
+  }
+
+  /** Takes a module that has had no session. */
+  protected use(module: Module): void {
+    const closed = (reason: Reason) => this.module === module && this.closed(reason);
+    this.module = module;
+    this.driver = new Driver(module, this.#dialer, this.hear.bind(this), closed);
     this.driver.onupdate = () => this.touch();
-    this.#layouts = compile(schema);
-    this.#controls = new Controls(this.#layouts.input, (field) => this.emit("on", "press", field));
-    this.#input = new Float64Array(this.#layouts.input.lanes.length);
-    this.#drawn = new ObjectWorld(this.#layouts, this);
-    this.#newest = new ObjectWorld(this.#layouts);
   }
 
   /** Connects, and resolves once there is a world. Until then, the signal leaves. */
@@ -83,7 +90,8 @@ export class WasmClient<G extends GameTypes> extends Observable<G> implements Fu
     const leave = () => this.close();
     await new Promise<void>((resolve, reject) => {
       this.#joining = { resolve, reject };
-      this.driver.start(dialed);
+      this.driver.open(dialed);
+      this.driver.beat();
       if (signal?.aborted) leave();
       signal?.addEventListener("abort", leave);
     }).finally(() => signal?.removeEventListener("abort", leave));
@@ -91,27 +99,32 @@ export class WasmClient<G extends GameTypes> extends Observable<G> implements Fu
   }
 
   setInput(input: G["input"]): void {
-    this.#controls.set(input);
-    this.#input.set(this.#controls.current); // the Go side latches taps
+    this.stage.controls.set(input);
+    this.passInput(this.stage.controls.current);
+  }
+
+  /** Gives the module an input in lane units. The Go side latches taps. */
+  protected passInput(row: readonly number[]): void {
+    this.#input.set(row);
     this.driver.take(this.module.pass("setInput", new Uint8Array(this.#input.buffer)));
   }
 
   command<K extends Name<G["commands"]>>(name: K, command: G["commands"][K]): void {
-    this.#mail(writeMail(this.#layouts, Kind.Command, name, command));
+    this.#mail(writeMail(this.stage.layouts, Kind.Command, name, command));
   }
 
   send<K extends Name<G["messages"]>>(name: K, message: G["messages"][K]): void {
-    this.#mail(writeMail(this.#layouts, Kind.Message, name, message));
+    this.#mail(writeMail(this.stage.layouts, Kind.Message, name, message));
   }
 
   world(): G["world"] {
     this.driver.frame();
-    return show(this.#drawn, this.module.call("world"));
+    return show(this.stage.drawn, this.module.call("world"));
   }
 
   protected newest(): ObjectWorld<G> {
-    show(this.#newest, this.module.call("latest"));
-    return this.#newest;
+    show(this.stage.newest, this.module.call("latest"));
+    return this.stage.newest;
   }
 
   ticks(): Ticks {
@@ -137,23 +150,28 @@ export class WasmClient<G extends GameTypes> extends Observable<G> implements Fu
   }
 
   setSwitches(switches: Switches): void {
-    const set = (name: keyof Switches) => {
+    this.noteSwitches(switches);
+    const { prediction, smoothing, rewind } = this.#switches;
+    this.module.call("setSwitches", +prediction, +smoothing, +rewind);
+  }
+
+  protected noteSwitches(switches: Switches): void {
+    for (const name of ["prediction", "smoothing", "rewind"] as const) {
       this.#switches[name] = switches[name] ?? this.#switches[name];
-      return Number(this.#switches[name]);
-    };
-    this.module.call("setSwitches", set("prediction"), set("smoothing"), set("rewind"));
+    }
   }
 
   #mail(message: Uint8Array): void {
     if (this.driver.reason) throw this.driver.reason;
-    // The message only joins a queue, so the one notice that there can be is a failure.
-    const failure = this.module.pass("post", message);
-    if (failure.next()) throw new Reason(failure.a, failure.text());
+    const notices = this.module.pass("post", message);
+    if (notices.startWith(Notice.Answer) && notices.next())
+      throw new Reason(notices.a, notices.text());
+    this.driver.take(notices);
   }
 
   protected hear(notice: Notices): (() => void) | undefined {
     const { a, b } = notice;
-    const { commands, events, messages } = this.#layouts;
+    const { commands, events, messages } = this.stage.layouts;
     switch (notice.kind) {
       case Notice.Seated:
         this.seat = a;
@@ -161,10 +179,10 @@ export class WasmClient<G extends GameTypes> extends Observable<G> implements Fu
         this.room = notice.text();
         break;
       case Notice.Config:
-        for (const objects of [this.#drawn, this.#newest]) objects.setConfig(notice.numbers());
+        this.stage.setConfig(notice.numbers());
         break;
       case Notice.Removed:
-        this.#drawn.remove(a, notice.numbers()[0]);
+        this.stage.drawn.remove(a, notice.numbers()[0]);
         break;
       case Notice.Ready:
         return this.#joining?.resolve;
@@ -187,7 +205,7 @@ export class WasmClient<G extends GameTypes> extends Observable<G> implements Fu
       }
       case Notice.Transfer:
         return () => {
-          for (const objects of [this.#newest, this.#drawn]) objects.clear();
+          this.stage.clear();
           this.post("on", "transfer", this.room);
         };
       case Notice.Connection:
@@ -208,6 +226,7 @@ export class WasmClient<G extends GameTypes> extends Observable<G> implements Fu
   }
 
   protected closed(reason: Reason): void {
+    this.#dialer.stop(reason);
     this.#joining?.reject(reason); // which does nothing once it has resolved
     this.post("on", "close", reason);
   }

@@ -59,12 +59,6 @@ export class Driver {
     this.#onclose = onclose;
   }
 
-  /** Starts the session on its first connection. */
-  start(dialed: Dialed): void {
-    this.#open(dialed);
-    this.#beat();
-  }
-
   /** Updates the session for a frame. */
   frame(): void {
     this.#lastFrame = performance.now();
@@ -103,7 +97,7 @@ export class Driver {
         break;
       case Notice.Redial:
         this.#dialer.redial(notice.a ? notice.text() : undefined).then(
-          (dialed) => this.#open(dialed),
+          (dialed) => this.open(dialed),
           (reason: Reason) => this.close(reason),
         );
         break;
@@ -116,7 +110,8 @@ export class Driver {
     return undefined;
   }
 
-  #open({ connection, ticket }: Dialed): void {
+  /** Gives the session a connection. The first starts it. */
+  open({ connection, ticket }: Dialed): void {
     const { lossy, maxSize } = connection;
     const id = this.adopt(connection);
     this.lossy = lossy;
@@ -160,11 +155,12 @@ export class Driver {
     this.take(notices);
   }
 
-  readonly #beat = (): void => {
+  /** Starts the heartbeat, which goes on until the session and its connections have ended. */
+  readonly beat = (): void => {
     this.take(this.#module.call("pump", performance.now()));
     this.#keepUp();
     if (this.reason && this.#sockets.size === 0) return;
-    setTimeout(this.#beat, this.impaired ? quickHeartbeat : heartbeat);
+    setTimeout(this.beat, this.impaired ? quickHeartbeat : heartbeat);
   };
 
   /** Closes up after Go code that can no longer do so. */
@@ -176,7 +172,6 @@ export class Driver {
   #end(reason: Reason): void {
     if (this.reason) return;
     this.reason = reason;
-    this.#dialer.stop(reason);
     this.#actions.push(() => this.#onclose(reason));
   }
 }

@@ -16,6 +16,7 @@ interface Calls {
   latest: [];
   ticks: [];
   stats: [];
+  takePicture: [tick: number];
   // A module built for peers has these too, as internal/clients/bridge/peers documents.
   peer: [spectate: number, direct: number, allowHidden: number, timeout: number];
   direct: [member: number, socket: number, now: number];
@@ -32,6 +33,7 @@ interface Calls {
 /** The calls that do, with the arguments that follow its size. */
 interface CallsWithData {
   open: [socket: number, lossy: number, maxSize: number, now: number];
+  inherit: [received: number, acked: number];
   receive: [socket: number, now: number];
   ended: [socket: number, code: number];
   close: [code: number];
@@ -65,12 +67,16 @@ export class Module {
   }
 
   /** Fetches and starts a module that has a certain call, or rejects with a {@link Reason}. */
-  static async load(url: URL, call: Call = "setSwitches"): Promise<Module> {
+  static async load(url: URL, call: Call = "setSwitches", request?: RequestInit): Promise<Module> {
     const wasi = new Wasi();
-    const instance = await download(url, async (response) => {
-      const compiled = await compile(response);
-      return WebAssembly.instantiate(compiled, wasi.imports(compiled));
-    });
+    const instance = await download(
+      url,
+      async (response) => {
+        const compiled = await compile(response);
+        return WebAssembly.instantiate(compiled, wasi.imports(compiled));
+      },
+      request,
+    );
     const exports = instance.exports as Exports;
     if (!(call in exports)) throw new Reason(Code.Mismatch, `${url} is no Tickwire game`);
     const module = new Module(exports, wasi);

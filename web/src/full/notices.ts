@@ -51,6 +51,11 @@ export class Notices {
     return this;
   }
 
+  /** Reports whether the next notice is of a kind. */
+  startWith(kind: number): boolean {
+    return this.#at < this.#end && this.#view.getUint32(this.#at, true) === kind;
+  }
+
   /** Moves to the next notice, and reports whether there is one. */
   next(): boolean {
     const view = this.#view;

@@ -22,6 +22,9 @@ export interface FullOptions extends Options {
   replay?: boolean | undefined;
 }
 
+/** How many milliseconds the WebAssembly may take to come. */
+const downloadTime = 120_000;
+
 /** Gives `connect` the game and the way to its server, for each attempt to join. */
 export function prepare<G extends GameTypes, C>(
   schema: Schema<G>,
@@ -29,27 +32,34 @@ export function prepare<G extends GameTypes, C>(
   connect: (module: Module, dialer: Dialer) => Promise<C>,
 ): Promise<C> {
   const dialer = new Dialer(options, opener(options.transport));
-  return dialer.join(async () => connect(await load(schema, options, dialer), dialer));
+  return dialer.join(async () => {
+    // The download comes first: a ticket, and a seat, would not wait for a slow one.
+    const { module, build } = await load(schema, options, dialer.base);
+    dialer.build = build;
+    return connect(module, dialer);
+  });
 }
 
-/** Downloads the game, and checks that it is the page's. */
-async function load(schema: Schema, options: FullOptions, dialer: Dialer): Promise<Module> {
-  // The download comes first: a ticket, and a seat, would not wait for a slow one.
-  const url = wasmURL(options, dialer.base);
-  const stale = (text: string) => {
-    const reason = new Reason(Code.Mismatch, `${url} ${text}: reload or rebuild`);
-    dialer.stop(reason);
-    return reason;
-  };
-  const module = await Module.load(url).catch((reason: Reason) => {
-    const gone = hashed && !options.wasm && (reason.cause as Response | undefined)?.status === 404;
-    throw gone ? stale("is no longer on the server") : reason;
-  });
+/** Downloads the game, and checks that it is the page's. It also returns the build to name in a join. */
+export async function load(schema: Schema, options: FullOptions, base: URL, cancel?: AbortSignal) {
+  const url = wasmURL(options, base);
+  const stale = (text: string) => new Reason(Code.Mismatch, `${url} ${text}: reload or rebuild`);
+  const download = new AbortController();
+  const abort = () => download.abort();
+  const timer = setTimeout(abort, downloadTime);
+  cancel?.addEventListener("abort", abort);
+  const module = await Module.load(url, "open", { signal: download.signal })
+    .catch((reason: Reason) => {
+      const gone =
+        hashed && !options.wasm && (reason.cause as Response | undefined)?.status === 404;
+      throw gone ? stale("is no longer on the server") : reason;
+    })
+    .finally(() => clearTimeout(timer));
   if (!module.isOf(schema)) throw stale("has another schema than this page");
+  if (!module.has("inherit")) throw stale("is of an older Tickwire than this page");
   const answers = module.call("schema");
   answers.next(); // the hash
-  if (answers.next()) dialer.build = answers.text();
-  return module;
+  return { module, build: answers.next() ? answers.text() : undefined };
 }
 
 /** Returns where the game's WebAssembly is. Outside a page, that is found from the game's URL. */
@@ -57,7 +67,8 @@ export function wasmURL({ wasm }: FullOptions, base?: URL): URL {
   return new URL(wasm ?? wasmFile, globalThis.location?.href ?? base);
 }
 
-function opener(transport: FullOptions["transport"]): Opener {
+/** Returns the way to connect over a transport, or over the best that works. */
+export function opener(transport: FullOptions["transport"]): Opener {
   const open = connector(transport);
   return ({ webSocket, webTransport: offered }, signal) => {
     const host = offered?.host?.includes(":") ? `[${offered.host}]` : offered?.host;

@@ -54,6 +54,7 @@ const longestStep = 250;
 export class ReplayClient<G extends GameTypes> extends Observable<G> implements Replay<G> {
   readonly room = "";
   readonly resumed = false;
+  readonly handover = Promise.resolve(undefined);
   readonly first: number;
   readonly last: number;
   readonly rate: number;

@@ -13,6 +13,8 @@ export class Keepalive {
   rtt = 0;
   /** When anything last arrived. */
   heard: number;
+  /** When the newest ping that has had its answer was sent. The server has all that went before. */
+  answered = 0;
   #number = 0;
   readonly #sent: number[] = [Number.NEGATIVE_INFINITY];
   #reported = 0;
@@ -24,15 +26,19 @@ export class Keepalive {
   /** Returns a ping if one is due, given the mailbox's count. */
   ping(now: number, received: number): Uint8Array | undefined {
     const early = now - this.#sent[this.#number % remembered] < pingEvery;
-    if (early && received - this.#reported < ackEvery) return undefined;
+    return early && received - this.#reported < ackEvery ? undefined : this.pingNow(now, received);
+  }
+
+  pingNow(now: number, received: number): Uint8Array {
     this.#sent[++this.#number % remembered] = now;
     this.#reported = received;
     return writeHeartbeat(Kind.Ping, this.#number, received);
   }
 
   pong({ number, held }: Heartbeat, now: number): void {
-    const sample = Math.max(now - this.#sent[number % remembered] - held, 0);
-    const recent = ((this.#number - number) & 255) < remembered;
-    if (recent && Number.isFinite(sample)) this.rtt += (sample - this.rtt) / 3;
+    const sent = this.#sent[number % remembered];
+    if (((this.#number - number) & 255) >= remembered || !Number.isFinite(sent)) return;
+    this.answered = sent;
+    this.rtt += (Math.max(now - sent - held, 0) - this.rtt) / 3;
   }
 }

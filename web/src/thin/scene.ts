@@ -1,9 +1,8 @@
-import type { Emitter } from "../emitter.ts";
-import type { Layouts } from "../layout.ts";
-import { ObjectWorld } from "../objects.ts";
+import type { ObjectWorld } from "../objects.ts";
 import { type Sight, sightScale, type Timed, type Timing } from "../protocol.ts";
 import type { GameTypes } from "../schema.ts";
 import { Sheet, type TrackedSheet } from "../sheet.ts";
+import type { Stage } from "../stage.ts";
 import { blend } from "./blend.ts";
 import type { Playback } from "./playback.ts";
 import type { Replica } from "./replica.ts";
@@ -30,35 +29,23 @@ export class Scene<G extends GameTypes> {
   /** The match is over: show its last snapshot. */
   ended = false;
 
-  readonly #layouts: Layouts;
-  readonly #emitter: Emitter<G>;
-  readonly #drawn: ObjectWorld<G>;
-  readonly #newest: ObjectWorld<G>;
+  readonly #stage: Stage<G>;
   readonly #blended: Sheet[];
   readonly #events: Timed[] = [];
   #staleDrawn = false;
   #staleNewest = false;
   #showing = false;
 
-  constructor(layouts: Layouts, emitter: Emitter<G>) {
-    this.#layouts = layouts;
-    this.#emitter = emitter;
-    this.#drawn = new ObjectWorld(layouts, emitter);
-    this.#newest = new ObjectWorld(layouts);
-    this.#blended = layouts.tables.map(({ lanes }) => new Sheet(lanes.length));
-  }
-
-  setConfig(row: readonly number[]): void {
-    this.#drawn.setConfig(row);
-    this.#newest.setConfig(row);
+  constructor(stage: Stage<G>) {
+    this.#stage = stage;
+    this.#blended = stage.layouts.tables.map(({ lanes }) => new Sheet(lanes.length));
   }
 
   /** Empties both worlds, for another room. */
   clear(): void {
     this.stream = undefined;
     this.ended = false;
-    this.#newest.clear();
-    this.#drawn.clear();
+    this.#stage.clear();
   }
 
   /** Notes that a whole snapshot has come. */
@@ -78,7 +65,7 @@ export class Scene<G extends GameTypes> {
   deliver(tick: number): void {
     while (this.#events.length > 0 && this.#events[0].tick <= tick) {
       const { name, value } = this.#events.shift() as Timed;
-      this.#emitter.post("onEvent", name, value, false);
+      this.#stage.emitter.post("onEvent", name, value, false);
     }
   }
 
@@ -92,7 +79,7 @@ export class Scene<G extends GameTypes> {
       Object.assign(this.sight, { from: replica.snapshot, to: replica.snapshot, fraction: 0 });
     this.#staleDrawn = true;
     this.#reachRemovals(replica);
-    if (drawing || presence.some((channel) => this.#emitter.listens(channel))) this.world();
+    if (drawing || presence.some((channel) => this.#stage.emitter.listens(channel))) this.world();
     this.deliver(playback.position * timing.interval);
     this.#showing = false;
   }
@@ -103,7 +90,7 @@ export class Scene<G extends GameTypes> {
     const shown = fraction < sightScale ? from : to;
     let kept = 0;
     for (const removal of removals) {
-      if (removal.snapshot <= shown) this.#drawn.remove(removal.table, removal.id);
+      if (removal.snapshot <= shown) this.#stage.drawn.remove(removal.table, removal.id);
       else removals[kept++] = removal;
     }
     removals.length = kept;
@@ -114,27 +101,28 @@ export class Scene<G extends GameTypes> {
     if (this.#staleDrawn && this.stream) {
       this.#staleDrawn = false;
       const { sight } = this;
+      const { layouts, drawn } = this.#stage;
       const blended = this.#blended;
       const from = this.#image(this.stream, sight.from);
       const to = this.#image(this.stream, sight.to);
       const t = sight.fraction / sightScale;
       const apart = (sight.to - sight.from) * this.stream.timing.seconds;
       for (let i = 0; i < blended.length; i++) {
-        blend(this.#layouts.tables[i], blended[i], from[i], to[i], t, apart);
+        blend(layouts.tables[i], blended[i], from[i], to[i], t, apart);
       }
-      this.#layouts.placeRiders?.(this.#layouts.tables, blended, from, to, t);
-      this.#drawn.update(blended);
+      layouts.placeRiders?.(layouts.tables, blended, from, to, t);
+      drawn.update(blended);
     }
-    return this.#drawn.world;
+    return this.#stage.drawn.world;
   }
 
   /** Returns the objects of the newest snapshot. */
   newest(): ObjectWorld<G> {
     if (this.#staleNewest && this.stream) {
       this.#staleNewest = false;
-      this.#newest.update(this.#image(this.stream, this.stream.replica.snapshot));
+      this.#stage.newest.update(this.#image(this.stream, this.stream.replica.snapshot));
     }
-    return this.#newest;
+    return this.#stage.newest;
   }
 
   /** Returns the tick being drawn. */

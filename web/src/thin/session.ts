@@ -2,14 +2,13 @@
 
 import { Reader } from "../bits.ts";
 import { type Client, noStats, type Stats, type Ticks } from "../client.ts";
-import { Controls } from "../controls.ts";
 import type { Dialed } from "../dial.ts";
-import { compile, type Layouts } from "../layout.ts";
 import type { ObjectWorld } from "../objects.ts";
 import * as protocol from "../protocol.ts";
 import { Kind } from "../protocol.ts";
 import type { GameTypes, Schema } from "../schema.ts";
 import { Observable } from "../snapshots.ts";
+import { Stage } from "../stage.ts";
 import { Code, type Connection, Reason } from "../transport/connection.ts";
 import { Keepalive } from "./keepalive.ts";
 import { Mailbox } from "./mailbox.ts";
@@ -40,7 +39,7 @@ export interface Host {
 }
 
 /** What lasts for one connection. */
-interface Link {
+export interface Link {
   readonly connection: Connection;
   readonly keepalive: Keepalive;
   /** Set by the Welcome. */
@@ -55,17 +54,18 @@ export class Session<G extends GameTypes> extends Observable<G> implements Clien
   room = "";
   resumed = false;
 
+  /** Why the session has ended, if it has. */
+  reason: Reason | undefined;
+
+  protected readonly stage: Stage<G>;
+  protected readonly scene: Scene<G>;
+  protected readonly mail = new Mailbox();
+  protected link: Link | undefined;
+  /** The resume token that leads to the next room, if a transfer is under way. */
+  protected onward: string | undefined;
   readonly #hash: string;
   readonly #host: Host;
-  readonly #layouts: Layouts;
-  readonly #scene: Scene<G>;
-  readonly #controls: Controls;
-  readonly #mail = new Mailbox();
   readonly #configs: protocol.Configs = new Map();
-  /** The resume token that leads to the next room, if a transfer is under way. */
-  #onward: string | undefined;
-  #link: Link | undefined;
-  #reason: Reason | undefined;
   /** The connection has broken, and no other has been welcomed. */
   #lost = false;
   #drawnAt = Number.NEGATIVE_INFINITY;
@@ -73,40 +73,40 @@ export class Session<G extends GameTypes> extends Observable<G> implements Clien
   #bytesDown = 0;
   #bytesUp = 0;
 
-  constructor(schema: Schema<G>, host: Host) {
+  /** Given another client's stage, it plays in that client's name. */
+  constructor(schema: Schema<G>, host: Host, stage?: Stage<G>) {
     super();
     this.#hash = schema.hash;
     this.#host = host;
-    this.#layouts = compile(schema);
-    this.#scene = new Scene(this.#layouts, this);
-    this.#controls = new Controls(this.#layouts.input, (field) => this.emit("on", "press", field));
+    this.stage = stage ?? new Stage(schema, this);
+    this.scene = new Scene(this.stage);
   }
 
   setInput(input: G["input"]): void {
-    this.#controls.set(input, this.#onScreen());
+    this.stage.controls.set(input, this.#onScreen());
     this.#offerInput(this.#host.now());
   }
 
   command(name: string, command: unknown): void {
-    this.#mailOut(protocol.writeMail(this.#layouts, Kind.Command, name, command));
+    this.#mailOut(protocol.writeMail(this.stage.layouts, Kind.Command, name, command));
   }
 
   send(name: string, message: unknown): void {
-    this.#mailOut(protocol.writeMail(this.#layouts, Kind.Message, name, message));
+    this.#mailOut(protocol.writeMail(this.stage.layouts, Kind.Message, name, message));
   }
 
   world(): G["world"] {
     this.#drawnAt = this.#host.now();
-    this.#scene.show(this.#drawnAt / 1000, true);
-    return this.#scene.world();
+    this.scene.show(this.#drawnAt / 1000, true);
+    return this.scene.world();
   }
 
-  protected newest(): ObjectWorld<G> {
-    return this.#scene.newest();
+  newest(): ObjectWorld<G> {
+    return this.scene.newest();
   }
 
   ticks(): Ticks {
-    const tick = this.#scene.tick();
+    const tick = this.scene.tick();
     return { interpolated: tick, predicted: tick };
   }
 
@@ -114,10 +114,10 @@ export class Session<G extends GameTypes> extends Observable<G> implements Clien
     return {
       ...noStats,
       transport: "ws",
-      rtt: this.#link?.keepalive.rtt ?? 0,
+      rtt: this.link?.keepalive.rtt ?? 0,
       bytesDown: this.#bytesDown,
       bytesUp: this.#bytesUp,
-      interpolationDelay: 1000 * (this.#scene.stream?.playback.delay() ?? 0),
+      interpolationDelay: 1000 * (this.scene.stream?.playback.delay() ?? 0),
     };
   }
 
@@ -129,41 +129,41 @@ export class Session<G extends GameTypes> extends Observable<G> implements Clien
   connect({ connection, ticket }: Dialed): void {
     const keepalive = new Keepalive(this.#host.now());
     const link: Link = { connection, keepalive, stream: undefined, inputs: 0, inputAt: 0 };
-    this.#link = link;
-    connection.onmessage = (message) => this.#link === link && this.#receive(link, message);
-    connection.onclose = (reason) => this.#link === link && this.#broke(reason);
-    const configs = this.#layouts.config && this.#configs;
-    this.#transmit(protocol.writeHello(this.#hash, this.#mail.received, ticket, configs));
+    this.link = link;
+    connection.onmessage = (message) => this.link === link && this.receive(link, message);
+    connection.onclose = (reason) => this.link === link && this.broke(reason);
+    const configs = this.stage.layouts.config && this.#configs;
+    this.transmit(protocol.writeHello(this.#hash, this.mail.received, ticket, configs));
   }
 
   /** Does what has come due. Every arrival calls it, since a hidden tab's timers barely run. */
   update(): void {
     const now = this.#host.now();
-    const link = this.#link;
+    const link = this.link;
     if (link && now - link.keepalive.heard > silence) {
-      this.#broke(new Reason(Code.Timeout, `the server has been silent for ${silence / 1000}s`));
+      this.broke(new Reason(Code.Timeout, `the server has been silent for ${silence / 1000}s`));
     } else if (link?.stream) {
       this.#offerInput(now);
-      const ping = link.keepalive.ping(now, this.#mail.received);
-      if (ping) this.#transmit(ping);
+      const ping = link.keepalive.ping(now, this.mail.received);
+      if (ping) this.transmit(ping);
     }
-    if (now - this.#drawnAt > undrawn) this.#scene.show(now / 1000, false);
+    if (now - this.#drawnAt > undrawn) this.scene.show(now / 1000, false);
   }
 
   /** Ends the session, if it has not ended, and tells the server why. */
   end(reason: Reason, beforeNotice?: () => void): void {
-    if (this.#reason) return;
-    this.#reason = reason;
+    if (this.reason) return;
+    this.reason = reason;
     this.#host.closed(reason);
-    this.#drop(reason);
+    this.drop(reason);
     beforeNotice?.();
-    this.post("on", "close", reason);
+    this.stage.emitter.post("on", "close", reason);
   }
 
-  #broke(reason: Reason): void {
-    if (this.#onward && this.#link?.stream) {
-      this.#host.redial(this.#onward);
-      this.#drop(reason);
+  protected broke(reason: Reason): void {
+    if (this.onward && this.link?.stream) {
+      this.#host.redial(this.onward);
+      this.drop(reason);
       return;
     }
     if (!this.seat || (reason.code !== Code.Lost && reason.code !== Code.Timeout)) {
@@ -173,52 +173,56 @@ export class Session<G extends GameTypes> extends Observable<G> implements Clien
     const first = !this.#lost;
     this.#lost = true;
     this.#host.redial();
-    this.#drop(reason);
-    if (first && !this.#reason) this.post("on", "connection", false);
+    this.drop(reason);
+    if (first && !this.reason) this.stage.emitter.post("on", "connection", false);
   }
 
-  #drop({ code }: Reason): void {
-    const link = this.#link;
-    this.#link = undefined;
+  protected drop({ code }: Reason): void {
+    const link = this.link;
+    this.link = undefined;
     link?.connection.close(code);
-    this.#scene.deliver(Number.POSITIVE_INFINITY);
+    this.scene.deliver(Number.POSITIVE_INFINITY);
   }
 
-  #transmit(message: Uint8Array): void {
+  protected transmit(message: Uint8Array): void {
     this.#bytesUp += message.length;
-    this.#link?.connection.send(message);
+    this.link?.connection.send(message);
   }
 
   #mailOut(message: Uint8Array): void {
-    if (this.#reason) throw this.#reason;
-    this.#mail.keep(message);
-    if (this.#link?.stream) this.#transmit(message);
+    if (this.reason) throw this.reason;
+    this.mail.keep(message);
+    if (this.link?.stream) this.transmit(message);
   }
 
   /** Sends an input if one is due between snapshots. */
   #offerInput(now: number): void {
-    const link = this.#link;
+    const link = this.link;
     if (!link?.stream) return;
     const waited = now - link.inputAt;
     const repeat = link.stream.timing.rate > 0 && waited >= slowestInput;
-    if (!link.inputs || repeat || (waited >= fastestInput && this.#controls.changed())) {
-      this.#sendInput(link, now);
+    if (!link.inputs || repeat || (waited >= fastestInput && this.stage.controls.changed())) {
+      this.sendInput(link, now);
     }
   }
 
   /** Returns the moment that is drawn, if the server wants to know it. */
   #onScreen(): protocol.Sight | undefined {
-    return this.#rewinds ? this.#scene.sight : undefined;
+    return this.#rewinds ? this.scene.sight : undefined;
   }
 
-  #sendInput(link: Link, now: number): void {
+  protected sendInput(link: Link, now: number): void {
     const ack = link.stream?.replica.sequence ?? 0;
-    const { row, sight } = this.#controls.sample(this.#onScreen());
+    const { row, sight } = this.stage.controls.sample(this.#onScreen());
     link.inputAt = now;
-    this.#transmit(protocol.writeInput(this.#layouts.input, ack, ++link.inputs, row, sight));
+    this.transmit(protocol.writeInput(this.stage.layouts.input, ack, ++link.inputs, row, sight));
   }
 
-  #receive(link: Link, message: Uint8Array): void {
+  protected acknowledge(link: Link): void {
+    this.transmit(protocol.writeAck(link.stream?.replica.sequence ?? 0));
+  }
+
+  protected receive(link: Link, message: Uint8Array): void {
     this.#bytesDown += message.length;
     try {
       this.#handle(link, new Reader(message), this.#host.now());
@@ -230,9 +234,9 @@ export class Session<G extends GameTypes> extends Observable<G> implements Clien
   }
 
   #handle(link: Link, r: Reader, now: number): void {
-    const layouts = this.#layouts;
-    const mail = this.#mail;
-    const scene = this.#scene;
+    const layouts = this.stage.layouts;
+    const mail = this.mail;
+    const scene = this.scene;
     const { stream, keepalive } = link;
     const kind = protocol.readKind(r);
     const quiet = now - keepalive.heard;
@@ -249,29 +253,29 @@ export class Session<G extends GameTypes> extends Observable<G> implements Clien
       const beat = protocol.readHeartbeat(r);
       mail.ack(beat.received);
       if (kind === Kind.Pong) keepalive.pong(beat, now);
-      else this.#transmit(protocol.writeHeartbeat(Kind.Pong, beat.number, mail.received));
+      else this.transmit(protocol.writeHeartbeat(Kind.Pong, beat.number, mail.received));
     } else if (kind === Kind.Message) {
       const { name, value } = protocol.readTyped(r, layouts.messages);
       r.end();
       mail.received++;
-      this.post("onMessage", name, value, 0);
+      this.stage.emitter.post("onMessage", name, value, 0);
     } else if (kind === Kind.Command) {
       const { name, value } = protocol.readTyped(r, layouts.commands);
       r.end();
       mail.received++;
-      this.post("onDiscard", name, value);
+      this.stage.emitter.post("onDiscard", name, value);
     } else if (kind === Kind.Transfer) {
-      this.#onward = r.text(protocol.maxToken);
+      this.onward = r.text(protocol.maxToken);
       r.end();
     } else if (kind === Kind.End) {
       const result = r.bit() ? protocol.readTyped(r, layouts.messages).value : undefined;
       r.end();
       scene.ended = true;
       scene.show(now / 1000, false);
-      const announce = () => this.post("on", "end", result);
-      if (!this.#onward) this.end(new Reason(Code.Ended), announce);
+      const announce = () => this.stage.emitter.post("on", "end", result);
+      if (!this.onward) this.end(new Reason(Code.Ended), announce);
       else {
-        this.#broke(new Reason(Code.Ended));
+        this.broke(new Reason(Code.Ended));
         announce();
       }
     } else {
@@ -280,38 +284,38 @@ export class Session<G extends GameTypes> extends Observable<G> implements Clien
   }
 
   #welcome(link: Link, welcome: protocol.Welcome, now: number): void {
-    const mail = this.#mail;
+    const mail = this.mail;
     const { timing, sights } = welcome;
     const again = this.seat !== 0;
     const same = welcome.resumed && welcome.room === this.room && welcome.seat === this.seat;
-    const moved = again && (!same || !!this.#onward);
+    const moved = again && (!same || !!this.onward);
     const wasLost = this.#lost;
     const unrun: protocol.Typed[] = [];
     this.#rewinds = sights;
-    this.#onward = undefined;
-    if (moved) this.#scene.clear();
+    this.onward = undefined;
+    if (moved) this.scene.clear();
     if (!again || moved) {
-      this.#scene.setConfig(welcome.config);
+      this.stage.setConfig(welcome.config);
       this.room = welcome.room;
       this.resumed = welcome.resumed;
       // Commands were meant for the old world, in which the same seats and IDs were other things.
       for (const message of mail.restart(welcome.received)) {
         const r = new Reader(message);
         if (protocol.readKind(r) !== Kind.Command) mail.keep(message);
-        else unrun.push(protocol.readTyped(r, this.#layouts.commands));
+        else unrun.push(protocol.readTyped(r, this.stage.layouts.commands));
       }
     }
     // A room that was restored after a crash has gone back, and its counts with it.
     this.seat = welcome.seat;
     mail.received = welcome.sent;
-    const replica = new Replica(this.#layouts, timing, welcome.snapshot);
+    const replica = new Replica(this.stage.layouts, timing, welcome.snapshot);
     link.stream = { timing, replica, playback: new Playback(timing.seconds, now / 1000) };
     this.#lost = false;
     this.#host.welcomed(welcome.resume);
-    for (const message of mail.resume(welcome.received)) this.#transmit(message);
-    if (wasLost) this.post("on", "connection", true);
-    if (moved) this.post("on", "transfer", this.room);
-    for (const { name, value } of unrun) this.post("onDiscard", name, value);
+    for (const message of mail.resume(welcome.received)) this.transmit(message);
+    if (wasLost) this.stage.emitter.post("on", "connection", true);
+    if (moved) this.stage.emitter.post("on", "transfer", this.room);
+    for (const { name, value } of unrun) this.stage.emitter.post("onDiscard", name, value);
   }
 
   #snapshot(link: Link, stream: Stream, r: Reader, now: number): void {
@@ -320,11 +324,11 @@ export class Session<G extends GameTypes> extends Observable<G> implements Clien
     const last = replica.apply(r);
     if (replica.snapshot !== before?.snapshot) playback.arrived(replica.snapshot, now / 1000);
     if (!last) return;
-    const first = !this.#scene.stream;
-    this.#scene.touch(stream);
+    const first = !this.scene.stream;
+    this.scene.touch(stream);
     this.touch();
-    if (stream.timing.rate > 0) this.#sendInput(link, now);
-    else this.#transmit(protocol.writeAck(replica.sequence));
+    if (stream.timing.rate > 0) this.sendInput(link, now);
+    else this.acknowledge(link);
     if (first) this.#host.ready();
   }
 }

@@ -93,7 +93,7 @@ func (r *Rig[W, I]) advance() {
 	}
 }
 
-// PeerOptions configures a client.
+// PeerOptions configures a client. It only interpolates, unless it takes over from another.
 type PeerOptions struct {
 	session.Options
 	User      string
@@ -158,10 +158,12 @@ func (r *Rig[W, I]) Attach(o PeerOptions) *Peer[W, I] {
 		p.Conn = o.Wrap(p.Conn)
 	}
 	if !o.Raw {
-		o.Thin = true
+		o.Thin = o.From == nil
 		p.Session = session.New(r.Rules, helloless{p.Conn}, o.Options, r.Now)
 	}
-	if err := r.Room.Attach(room.Arrival{Conn: &p.tap, Identity: room.Identity{User: o.User}}); err != nil {
+	arrival := room.Arrival{Conn: &p.tap, Identity: room.Identity{User: o.User}}
+	arrival.MustResume, arrival.Greeting.Predicts = o.From != nil, o.From != nil
+	if err := r.Room.Attach(arrival); err != nil {
 		r.t.Fatal(err)
 	}
 	return p

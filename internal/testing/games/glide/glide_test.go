@@ -198,13 +198,17 @@ func (p *player) showsAPanic() {
 }
 
 func (p *player) isRefusedClearly() {
-	p.expect("refusal({}, '0123456789abcdef')", "game.wasm has another schema than this page")
+	p.expect("refusal({}, '0123456789abcdef')", "with another schema")
+	p.expect("refusal({ link: 'far' }, '0123456789abcdef')", "game.wasm has another schema than this page")
 	p.expect("refusal({ wasm: 'absent.wasm' })", "absent.wasm: the server answered 404")
 	p.expect("refusal({ link: 'moon' })", "moon")
 	p.expect("refusal({ transport: 'udp' })", `transport is "ws" or "webtransport"`)
 
 	// A Hello whose rules hash is altered stands for WebAssembly from another build.
 	p.Do(`const send = WebSocket.prototype.send;
-		WebSocket.prototype.send = function (hello) { hello[12] ^= 1; send.call(this, hello); }`)
-	p.expect("refusal({ transport: 'ws' })", "with other rules")
+		WebSocket.prototype.send = function (message) {
+			if (message[0] === 1 && message[10] >= 128) message[12] ^= 1;
+			send.call(this, message);
+		}`)
+	p.expect("refusal({ transport: 'ws' })", "joined, but mismatch: the server runs")
 }

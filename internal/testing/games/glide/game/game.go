@@ -9,7 +9,7 @@ import (
 //go:generate go tool tickwire gen --ts ../web/schema.gen.ts
 
 // Game is glide.
-var Game = tickwire.Game[World, Input]{Schema: schema, Rate: 30, Config: Rink{Start: 100}, Step: step}
+var Game = tickwire.Game[World, Input]{Schema: schema, Rate: 30, Spectators: 1, Config: Rink{Start: 100}, Step: step}
 
 // World has a glider for each player, under the seat's ID.
 type World struct {

@@ -9,7 +9,7 @@ import (
 
 // schema describes the types of Game.
 var schema = wire.Build(
-	wire.Identity{Version: 2, Name: "glide", Hash: 0x8806c5f137e39bc2, Rules: 0x097ae7a3ebe1a9bd},
+	wire.Identity{Version: 2, Name: "glide", Hash: 0x8806c5f137e39bc2, Rules: 0x23d9a42c5f45af76},
 	_World,
 	_Input,
 	wire.Table("Gliders", _Glider, wire.TableOptions{Mode: wire.PredictOwned},

@@ -12,9 +12,9 @@ console.error = (text) => errors.push(text);
 
 const frame = () => new Promise(requestAnimationFrame);
 
-/** Joins, and returns a client whose reports go to the log. */
+/** Joins, and returns a client whose reports go to the log, once it has handed over. */
 async function play(options: FullOptions) {
-  const client = await join(schema, options);
+  const client = await join(schema, { link: "none", ...options }); // so the build has the simulator
   client.onEvent("Honked", ({ by }, predicted) => log.push(`honk ${by} predicted ${predicted}`));
   client.onConfirm("Honked", ({ by }) => log.push(`confirm ${by}`));
   client.onCancel("Honked", ({ by }) => log.push(`cancel ${by}`));
@@ -25,13 +25,19 @@ async function play(options: FullOptions) {
   client.onConnection((connected) => log.push(`connection ${connected}`));
   client.onEnd((result) => log.push(`end ${result?.lines[0]?.text}`));
   client.onClose((reason) => log.push(`close ${reason.message}`));
+  const failure = await client.handover;
+  if (failure) log.push(`no handover: ${failure.message}`);
   return client;
 }
 
-/** Resolves with the message with which a join fails. */
+/** Resolves with the message with which a join fails, or its handover. */
 function refusal(options: FullOptions, hash = schema.hash): Promise<string> {
   return join({ ...schema, hash }, { ...options, reload: false }).then(
-    () => "joined",
+    async (client) => {
+      const failure = await client.handover;
+      client.close();
+      return `joined, but ${failure?.message}`;
+    },
     (reason: Reason) => reason.message,
   );
 }
