@@ -60,6 +60,8 @@ type Fighter struct {
 
 	Ammo   uint8 `net:"private,range=0..MaxAmmo"`
 	Reload uint8 `net:"private,range=0..RailReload"` // ticks until it can fire again
+	// Hot is true while the reload is the rail's. The rail does not wait for a bolt's, which would swallow a tap.
+	Hot bool `net:"private"`
 	// Falling is true from a fighter's death until its player's screen shows that.
 	Falling   bool   `net:"private"`
 	RespawnAt uint64 `net:"server"` // the room's age

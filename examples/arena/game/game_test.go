@@ -53,6 +53,21 @@ func TestWeaponsHurtAndCostPrivateAmmunition(t *testing.T) {
 	}
 }
 
+func TestARailTapFiresDuringABoltsReloadButNotItsOwn(t *testing.T) {
+	for wait := range game.BoltReload {
+		m, left, _ := duel()
+		left.SetInput(game.Input{Bolt: true})
+		m.Run(time.Duration(1+wait) * time.Second / game.Rate)
+		left.SetInput(game.Input{Rail: true})
+		left.SetInput(game.Input{})
+		m.Run(time.Second / 2)
+		tap(m, left, game.Input{Rail: true, Bolt: true})
+		if spent := game.MaxAmmo - fighter(m.World(), left).Ammo; spent != game.BoltCost+game.RailCost {
+			t.Errorf("with a tap %d ticks after a bolt, %d rounds were spent", 1+wait, spent)
+		}
+	}
+}
+
 func TestTheRailHitsARunnerWhereTheShooterSawThem(t *testing.T) {
 	m, left, right := duel()
 	right.SetInput(game.Input{Move: fixed.V2(0, 1)})

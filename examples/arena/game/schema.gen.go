@@ -9,7 +9,7 @@ import (
 
 // schema describes the types of Game.
 var schema = wire.Build(
-	wire.Identity{Version: 2, Name: "arena", Hash: 0x0db7c8e6acd22438, Rules: 0xc840b4ce64cb1af5},
+	wire.Identity{Version: 2, Name: "arena", Hash: 0xc96938eed172348b, Rules: 0x2c3ece8daa2e2e63},
 	_World,
 	_Input,
 	wire.Table("Fighters", _Fighter, wire.TableOptions{Mode: wire.PredictOwned},
@@ -65,6 +65,7 @@ var _Fighter = wire.Struct[Fighter]{
 		{Name: "Life", Kind: wire.KindInt, Role: wire.Teleport, Max: 255},
 		{Name: "Ammo", Kind: wire.KindInt, Max: 40, Private: true},
 		{Name: "Reload", Kind: wire.KindInt, Max: 50, Private: true},
+		{Name: "Hot", Kind: wire.KindBool, Private: true},
 		{Name: "Falling", Kind: wire.KindBool, Private: true},
 		{Name: "RespawnAt", Kind: wire.KindInt, Unsigned: true, Server: true},
 	},
@@ -82,6 +83,7 @@ func _visitFighter(c *wire.Cursor, v *Fighter) {
 	wire.Int(c, &v.Life)
 	wire.Int(c, &v.Ammo)
 	wire.Int(c, &v.Reload)
+	wire.Bool(c, &v.Hot)
 	wire.Bool(c, &v.Falling)
 	wire.Int(c, &v.RespawnAt)
 }

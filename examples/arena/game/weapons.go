@@ -30,10 +30,10 @@ func shoot(w *World, f *Frame, me *Fighter, input Input) {
 	if me.Reload > 0 {
 		me.Reload--
 	}
+	me.Hot = me.Hot && me.Reload > 0
 	switch {
-	case me.Reload > 0:
-	case input.Rail && me.Ammo >= RailCost:
-		me.Ammo, me.Reload = me.Ammo-RailCost, RailReload
+	case input.Rail && !me.Hot && me.Ammo >= RailCost:
+		me.Ammo, me.Reload, me.Hot = me.Ammo-RailCost, RailReload, true
 		// The player aimed from where their own fighter was drawn, a little behind where it is now.
 		from := me.Pos
 		if drawn := f.SeenBy(me.Owner).Fighters.Get(me.Owner.ID()); drawn != nil && drawn.Life == me.Life {
@@ -42,7 +42,7 @@ func shoot(w *World, f *Frame, me *Fighter, input Input) {
 		end, victim, _ := strike(w, f, me.Owner, from, me.Aim.Dir(), railRange, RailDamage)
 		tickwire.Emit(f, Railed{Shooter: me.Owner, From: from, To: end, Aim: me.Aim})
 		tickwire.Emit(f, Burst{Shooter: me.Owner, Victim: victim, Pos: end})
-	case input.Bolt && me.Ammo >= BoltCost:
+	case input.Bolt && me.Reload == 0 && me.Ammo >= BoltCost:
 		me.Ammo, me.Reload = me.Ammo-BoltCost, BoltReload
 		// An ID made for the shooter is the same on their client as on the server.
 		id := f.NewID(me.Owner)

@@ -34,6 +34,8 @@ export interface Fighter {
   ammo: number;
   /** ticks until it can fire again */
   reload: number;
+  /** Hot is true while the reload is the rail's. The rail does not wait for a bolt's, which would swallow a tap. */
+  hot: boolean;
   /** Falling is true from a fighter's death until its player's screen shows that. */
   falling: boolean;
 }
@@ -153,7 +155,7 @@ export interface Game {
 /** The game's types as data, from which a client decodes, encodes and interpolates. */
 export const schema: Schema<Game> = {
   name: "arena",
-  hash: "0db7c8e6acd22438",
+  hash: "c96938eed172348b",
   world: [],
   tables: [
     { name: "fighters", index: 1, fields: [
@@ -165,6 +167,7 @@ export const schema: Schema<Game> = {
       { name: "life", kind: "int", role: "teleport", min: 0, max: 255 },
       { name: "ammo", kind: "int", min: 0, max: 40, private: true },
       { name: "reload", kind: "int", min: 0, max: 50, private: true },
+      { name: "hot", kind: "bool", private: true },
       { name: "falling", kind: "bool", private: true },
     ] },
     { name: "bolts", index: 2, fields: [

@@ -75,6 +75,7 @@ func step(w *World, f *frame) {
 	if f.Complete() {
 		w.admit(f)
 		w.handOutCars()
+		w.closeRanks()
 	}
 	if w.Phase != Countdown {
 		w.move(f)

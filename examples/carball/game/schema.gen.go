@@ -10,7 +10,7 @@ import (
 
 // schema describes the types of Game.
 var schema = wire.Build(
-	wire.Identity{Version: 2, Name: "carball", Hash: 0xdd55dd5a1b59b7de, Rules: 0xd9e890903d1544bb},
+	wire.Identity{Version: 2, Name: "carball", Hash: 0xdd55dd5a1b59b7de, Rules: 0x66a37604a46393ab},
 	_World,
 	_Input,
 	wire.Table("Players", _Player, wire.TableOptions{Mode: wire.PredictAll},

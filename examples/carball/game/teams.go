@@ -95,6 +95,23 @@ func (w *World) handOutCars() {
 	}
 }
 
+// closeRanks moves cars up to the spots that others have left. With nobody on the first, a team would
+// lose every kick-off. A car that is in play goes to its new spot at the next one.
+func (w *World) closeRanks() {
+	var taken [2][TeamSize]bool
+	for _, car := range w.Cars.All() {
+		taken[car.Team][car.Spot] = true
+	}
+	for _, car := range w.Cars.All() {
+		if car.Spot > 0 && !taken[car.Team][car.Spot-1] {
+			car.Spot--
+			if w.Phase == Countdown {
+				car.lineUp()
+			}
+		}
+	}
+}
+
 // smallerTeam returns the team with fewer cars, or else the one with fewer people.
 func (w *World) smallerTeam() Team {
 	var cars, people [2]int

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tickwire/tickwire/fixed"
 	"github.com/tickwire/tickwire/gametest"
 )
 
@@ -84,5 +85,29 @@ func TestBotsMakeWayForPeopleAndComeBack(t *testing.T) {
 	wantSides(t, m, players[:2], "-R")
 	if cars := m.World().Cars.Len(); cars != 2*TeamSize {
 		t.Errorf("there are %d cars", cars)
+	}
+}
+
+func TestCarsMoveUpToAnEmptySpot(t *testing.T) {
+	for _, phase := range []Phase{Countdown, Playing} {
+		m := gametest.New(Game, options{Bots: 2*TeamSize - 1})
+		m.Run(time.Second / 2)
+		players := crowd(m, 1)
+		await(t, m, phase)
+		choose(t, players[0], RedTeam)
+		wantSides(t, m, players, "R")
+		choose(t, players[0], Watch)
+		wantSides(t, m, players, "-")
+		if phase == Playing {
+			shoot(m, Red)
+			await(t, m, Countdown)
+		}
+		nearest := [2]fixed.Num{fixed.Max, fixed.Max}
+		for _, car := range m.World().Cars.All() {
+			nearest[car.Team] = min(nearest[car.Team], car.Body.Pos.Len())
+		}
+		if nearest[Red] != nearest[Blue] {
+			t.Errorf("after a change in phase %d, the teams kick off from %v", phase, nearest)
+		}
 	}
 }

@@ -93,8 +93,9 @@ type Soldier struct {
 	Grenades uint8 `net:"private,range=0..MaxGrenades"`
 	// Shots counts the rifle's shots, to tell their events apart.
 	Shots uint8 `net:"private,range=0..15"`
-	// Busy is the number of ticks until it can use a weapon again.
-	Busy uint8 `net:"private,range=0..ReloadTicks"`
+	// Busy is the number of ticks until it can shoot again, and Throwing until it can throw.
+	Busy     uint8 `net:"private,range=0..ReloadTicks"`
+	Throwing uint8 `net:"private,range=0..ThrowTicks"`
 
 	RespawnAt uint64 `net:"server"` // the room's age
 }

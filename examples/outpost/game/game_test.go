@@ -217,3 +217,17 @@ func TestTwoRoundsWinAMatchAndAllMustWantARematch(t *testing.T) {
 		t.Errorf("after the votes the match is %+v", next)
 	}
 }
+
+func TestATapForAGrenadeOrAReloadCountsJustAfterAShot(t *testing.T) {
+	m, players := newMatch(t, gametest.PlayerOptions{}, fixed.V3(-29, 0, -13))
+	p := players[0]
+	for _, input := range []Input{{Fire: true}, {Throw: true}, {Throw: true}, {Reload: true}} {
+		p.SetInput(input)
+		p.SetInput(Input{})
+		m.Run(ShotTicks * time.Second / Rate / 3)
+	}
+	m.Run(time.Second / 2)
+	if me := soldier(m.World(), p); me.Shots != 1 || me.Grenades != MaxGrenades-1 || me.Ammo != 0 {
+		t.Errorf("after %d shots there are %d grenades and %d rounds, want one throw and a reload", me.Shots, me.Grenades, me.Ammo)
+	}
+}

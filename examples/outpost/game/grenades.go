@@ -12,14 +12,15 @@ const (
 	GrenadeRadius = fixed.One / 8
 	// BlastRadius is where the damage, which is blastDamage at the middle, has fallen to nothing.
 	BlastRadius = 6 * fixed.One
+	ThrowTicks  = 2 * Rate / 3
 
-	blastDamage           = 150
-	throwSpeed, throwLob  = 13 * fixed.One, 3 * fixed.One
-	throwTicks, fuseTicks = 2 * Rate / 3, 2 * Rate
+	blastDamage          = 150
+	throwSpeed, throwLob = 13 * fixed.One, 3 * fixed.One
+	fuseTicks            = 2 * Rate
 )
 
 func throw(w *World, f *Frame, me *Soldier, aim fixed.Vec3) {
-	me.Grenades, me.Busy = me.Grenades-1, throwTicks
+	me.Grenades, me.Throwing, me.Busy = me.Grenades-1, ThrowTicks, max(me.Busy, ThrowTicks)
 	if !f.Complete() {
 		return
 	}

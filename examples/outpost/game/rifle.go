@@ -39,14 +39,15 @@ func useWeapons(w *World, f *Frame, me *Soldier, input Input) {
 			me.Ammo = Magazine
 		}
 	}
+	me.Throwing -= min(me.Throwing, 1)
 	aim := Direction(input.Yaw, input.Pitch)
+	// Only a shot waits for the rifle, or a tap for a grenade or a reload would be lost during a burst.
 	switch {
-	case me.Busy > 0:
-	case input.Throw && me.Grenades > 0:
+	case input.Throw && me.Throwing == 0 && me.Grenades > 0:
 		throw(w, f, me, aim)
-	case input.Reload && me.Ammo < Magazine:
+	case input.Reload && me.Ammo > 0 && me.Ammo < Magazine:
 		me.Ammo, me.Busy = 0, ReloadTicks
-	case input.Fire:
+	case input.Fire && me.Busy == 0:
 		me.Ammo, me.Shots, me.Busy = me.Ammo-1, (me.Shots+1)%16, ShotTicks
 		if me.Ammo == 0 {
 			me.Busy = ReloadTicks

@@ -10,7 +10,7 @@ import (
 
 // schema describes the types of Game.
 var schema = wire.Build(
-	wire.Identity{Version: 2, Name: "outpost", Hash: 0xc9e96f28b7dc1443, Rules: 0x63f18b4cb3e0c2b5},
+	wire.Identity{Version: 2, Name: "outpost", Hash: 0x875e9b56f7711058, Rules: 0xaa73a7d6c2de5af1},
 	_World,
 	_Input,
 	wire.Table("Soldiers", _Soldier, wire.TableOptions{Mode: wire.PredictOwned},
@@ -180,6 +180,7 @@ var _Soldier = wire.Struct[Soldier]{
 		{Name: "Grenades", Kind: wire.KindInt, Max: 2, Private: true},
 		{Name: "Shots", Kind: wire.KindInt, Max: 15, Private: true},
 		{Name: "Busy", Kind: wire.KindInt, Max: 90, Private: true},
+		{Name: "Throwing", Kind: wire.KindInt, Max: 40, Private: true},
 		{Name: "RespawnAt", Kind: wire.KindInt, Unsigned: true, Server: true},
 	},
 	Visit: _visitSoldier,
@@ -200,6 +201,7 @@ func _visitSoldier(c *wire.Cursor, v *Soldier) {
 	wire.Int(c, &v.Grenades)
 	wire.Int(c, &v.Shots)
 	wire.Int(c, &v.Busy)
+	wire.Int(c, &v.Throwing)
 	wire.Int(c, &v.RespawnAt)
 }
 

@@ -61,8 +61,9 @@ export interface Soldier {
   grenades: number;
   /** Shots counts the rifle's shots, to tell their events apart. */
   shots: number;
-  /** Busy is the number of ticks until it can use a weapon again. */
+  /** Busy is the number of ticks until it can shoot again, and Throwing until it can throw. */
   busy: number;
+  throwing: number;
 }
 
 /**
@@ -351,6 +352,7 @@ export const maxGrenades = 2;
 export const grenadeRadius = 0.125;
 /** BlastRadius is where the damage, which is blastDamage at the middle, has fallen to nothing. */
 export const blastRadius = 6;
+export const throwTicks = 40;
 export const magazine = 12;
 export const shotTicks = 15;
 export const reloadTicks = 90;
@@ -375,7 +377,7 @@ export interface Game {
 /** The game's types as data, from which a client decodes, encodes and interpolates. */
 export const schema: Schema<Game> = {
   name: "outpost",
-  hash: "c9e96f28b7dc1443",
+  hash: "875e9b56f7711058",
   world: [
     { name: "match", kind: "struct", fields: [
       { name: "phase", kind: "int", min: 0, max: 2 },
@@ -418,6 +420,7 @@ export const schema: Schema<Game> = {
       { name: "grenades", kind: "int", min: 0, max: 2, private: true },
       { name: "shots", kind: "int", min: 0, max: 15, private: true },
       { name: "busy", kind: "int", min: 0, max: 90, private: true },
+      { name: "throwing", kind: "int", min: 0, max: 40, private: true },
     ] },
     { name: "grenades", index: 2, fields: [
       { name: "owner", kind: "seat", role: "owner" },
