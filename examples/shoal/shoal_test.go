@@ -85,7 +85,4 @@ func TestTwoBrowsersPlay(t *testing.T) {
 			}));
 		}, 100)`)
 	ann.WaitFor(`Number(document.getElementById("score").textContent) > before`)
-
-	ann.Do(`client.close()`)
-	ann.WaitFor(`document.getElementById("reload").checkVisibility()`)
 }

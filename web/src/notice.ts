@@ -36,10 +36,6 @@ const sentences: Record<(typeof Code)[keyof typeof Code], string> = {
  * out the error's own message, which is written for the game's author.
  */
 export function explain(error: unknown): string {
-  // The viewer fails with the codes of a join, which then mean other things.
-  if (new URLSearchParams(globalThis.location?.search).has("replay")) {
-    return "This replay cannot be played.";
-  }
   if (!(error instanceof Reason)) return "The game could not start.";
   return sentences[error.code as keyof typeof sentences] ?? faulty;
 }

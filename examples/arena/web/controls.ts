@@ -33,14 +33,16 @@ export class Controls {
     this.camera = camera;
     this.report = report;
     const { canvas } = camera;
-    addEventListener("keydown", (event) => this.hold(event.code, true));
+    // A Mac reports no release of a key that was pressed with Command.
+    addEventListener("keydown", (event) => this.hold(event.code, !event.metaKey));
     addEventListener("keyup", (event) => this.hold(event.code, false));
     addEventListener("blur", () => {
       this.held.clear();
+      this.sticks.clear();
       this.buttons = 0;
       this.send();
     });
-    canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+    addEventListener("contextmenu", (event) => event.preventDefault());
     const rail = element("rail", HTMLButtonElement);
     for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"] as const) {
       canvas.addEventListener(type, (event) => this.point(event));

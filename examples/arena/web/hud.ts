@@ -3,17 +3,10 @@ import { maxAmmo, maxHealth, type World } from "./schema.gen.ts";
 
 const feedLength = 4;
 
-/** Shows a line in the middle of the screen. */
-export function notify(text: string): void {
-  const notice = element("notice", HTMLElement);
-  if (notice.textContent !== text) notice.textContent = text;
-}
-
 /** The scoreboard, the list of kills, and the player's health and ammunition. */
 export class Hud {
   private readonly seat: number;
   private shownScores = "";
-  private trouble = "";
 
   constructor(client: Client) {
     this.seat = client.seat;
@@ -22,17 +15,11 @@ export class Hud {
       feed.append(make("li", this.name(killer), " ▸ ", this.name(victim)));
       if (feed.children.length > feedLength) feed.firstElementChild?.remove();
     });
-    client.onConnection((connected) => {
-      this.trouble = connected ? "" : "Reconnecting…";
-    });
-    client.onClose((reason) => {
-      this.trouble = `Disconnected: ${reason.message}`;
-    });
   }
 
   update(world: World): void {
     const me = world.fighters.get(this.seat);
-    notify(this.trouble || (me?.health === 0 ? "Respawning…" : ""));
+    element("respawning", HTMLElement).hidden = me?.health !== 0;
     gauge("health", me?.health ?? 0, maxHealth);
     gauge("ammo", me?.ammo ?? 0, maxAmmo);
 

@@ -1,11 +1,12 @@
 import { type FullOptions, join } from "tickwire/full";
+import { withNotices } from "tickwire/notice";
 import { overlay } from "tickwire/overlay";
 import { Camera } from "./camera.ts";
 import { Controls } from "./controls.ts";
 import { drawGhosts, drawSticks, drawWorld } from "./draw.ts";
 import { Effects } from "./effects.ts";
 import { type Client, element } from "./game.ts";
-import { Hud, notify } from "./hud.ts";
+import { Hud } from "./hud.ts";
 import { Panel } from "./panel.ts";
 import { react } from "./reactions.ts";
 import { schema } from "./schema.gen.ts";
@@ -33,10 +34,10 @@ function play(client: Client, link: string): void {
   requestAnimationFrame(frame);
 }
 
-// The address may choose, as in ?room=friends&link=far&transport=ws&overlay.
-const query = new URLSearchParams(location.search);
-const link = query.get("link") ?? "none";
-try {
+async function start(): Promise<Client> {
+  // The address may choose, as in ?room=friends&link=far&transport=ws&overlay.
+  const query = new URLSearchParams(location.search);
+  const link = query.get("link") ?? "none";
   const client = await join(schema, {
     room: query.get("room") ?? undefined,
     transport: (query.get("transport") ?? undefined) as FullOptions["transport"],
@@ -44,7 +45,7 @@ try {
   });
   play(client, link);
   if (query.has("overlay")) overlay(client);
-  Object.assign(globalThis, { client }); // to try in the console
-} catch (error) {
-  notify(`Could not join: ${error instanceof Error ? error.message : error}`);
+  return client;
 }
+
+Object.assign(globalThis, { client: await withNotices(start()) }); // to try in the console

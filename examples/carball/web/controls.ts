@@ -35,14 +35,19 @@ export class Controls {
       this.#keys.delete(code);
       actions.change();
     });
-    addEventListener("blur", () => {
-      this.#keys.clear();
-      actions.change();
-    });
+    // After any of these, the page would not hear of a key's release.
+    for (const type of ["blur", "contextmenu", "visibilitychange"]) {
+      addEventListener(type, () => {
+        this.#keys.clear();
+        actions.change();
+      });
+    }
   }
 
   /** Returns the sum of all devices, which the client clamps. */
   read(): Input {
+    // A hidden page has no frames in which to see that a trigger has been let go.
+    if (document.hidden) return { throttle: 0, steer: 0 };
     const key = (...codes: string[]) => Number(codes.some((code) => this.#keys.has(code)));
     let { throttle, steer } = this.#touch.read();
     throttle += key("KeyW", "ArrowUp") - key("KeyS", "ArrowDown");

@@ -39,11 +39,6 @@ export function showPing(rtt: number): void {
   element("ping").className = rtt < FAIR ? "good" : rtt < POOR ? "fair" : "poor";
 }
 
-/** Covers the game with a notice, or uncovers it if there is none. */
-export function showNotice(text: string): void {
-  write("notice", text);
-}
-
 function clock({ clock, phase }: World): string {
   const overtime = clock < 0;
   const seconds = Math.abs(Math.ceil(clock / rate));

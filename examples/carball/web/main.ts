@@ -1,12 +1,13 @@
 // Joins a match, and connects it to the controls, the picture, the sound and the HUD.
 
-import { join } from "tickwire/full";
+import { type Client, join } from "tickwire/full";
+import { withNotices } from "tickwire/notice";
 import { overlay } from "tickwire/overlay";
 import { Controls } from "./controls.ts";
 import { element } from "./dom.ts";
-import { onChoice, showMatch, showNotice, showPing } from "./hud.ts";
+import { onChoice, showMatch, showPing } from "./hud.ts";
 import { FULL } from "./look.ts";
-import { schema } from "./schema.gen.ts";
+import { type Game, schema } from "./schema.gen.ts";
 import { Sound } from "./sound.ts";
 import { carOf, TEAMS } from "./teams.ts";
 import { View } from "./view.ts";
@@ -14,7 +15,7 @@ import { View } from "./view.ts";
 /** The most seconds by which one frame moves an animation, so that a stall does not skip it. */
 const LONGEST_FRAME = 0.25;
 
-async function play(): Promise<void> {
+async function play(): Promise<Client<Game>> {
   document.body.dataset.look = FULL ? "full" : "light";
   const view = new View(element("view"));
   await view.warmUp();
@@ -22,9 +23,6 @@ async function play(): Promise<void> {
   const client = await join(schema, { room: query.get("room") ?? undefined });
   if (query.has("overlay")) overlay(client);
   let world = client.world();
-  showNotice("");
-  client.onConnection((connected) => showNotice(connected ? "" : "Reconnecting…"));
-  client.onClose((reason) => showNotice(`Reload to play again (${reason.message}).`));
   onChoice((wish) => client.command("Choose", { wish }));
 
   let sound: Sound | undefined;
@@ -83,8 +81,7 @@ async function play(): Promise<void> {
     showMatch(world, client.seat, mine);
     showPing(client.stats().rtt);
   });
+  return client;
 }
 
-play().catch((error: unknown) => {
-  showNotice(`Could not start: ${error instanceof Error ? error.message : String(error)}`);
-});
+Object.assign(globalThis, { client: await withNotices(play()) }); // to try in the console

@@ -1,17 +1,20 @@
 // A phone's controls: two pedals, and steering by tilt or else by a slider under the thumb.
 
-import { element } from "./dom.ts";
+import { element, write } from "./dom.ts";
 import type { Input } from "./schema.gen.ts";
 
 const RADIANS = Math.PI / 180;
 /** Tilting this far is full lock. */
 const FULL_TILT = 24 * RADIANS;
+/** In milliseconds: how long a sensor gets to report, and how long it is said that none did. */
+const [SENSOR_WAIT, NOTE_TIME] = [1000, 4000];
 
 export class Touch {
   readonly #held = { gas: 0, brake: 0, slider: 0 };
   /** Undefined until the sensor reports, which it never does if it is missing or forbidden. */
   #tilt: number | undefined;
   #wantsTilt = true;
+  #noteTimer: number | undefined;
 
   constructor(onChange: () => void) {
     for (const id of ["gas", "brake", "slider"] as const) {
@@ -27,10 +30,7 @@ export class Touch {
       this.#tilt = sideways(beta * RADIANS, gamma * RADIANS) / FULL_TILT;
       this.#show();
     });
-    element("tilt").addEventListener("click", async () => {
-      this.#wantsTilt = !this.#tilting && (await mayTilt());
-      this.#show();
-    });
+    element("tilt").addEventListener("click", () => this.#toggleTilt());
   }
 
   read(): Input {
@@ -42,7 +42,24 @@ export class Touch {
     return this.#wantsTilt && this.#tilt !== undefined;
   }
 
+  async #toggleTilt(): Promise<void> {
+    const turningOn = !this.#tilting;
+    this.#wantsTilt = turningOn && (await mayTilt());
+    this.#show();
+    if (!turningOn) return;
+    if (!this.#wantsTilt) return this.#note("Tilt is not allowed here. Steer with the slider.");
+    await new Promise((wake) => setTimeout(wake, SENSOR_WAIT));
+    if (this.#tilt === undefined) this.#note("No tilt sensor was found. Steer with the slider.");
+  }
+
+  #note(text: string): void {
+    write("no-tilt", text);
+    clearTimeout(this.#noteTimer);
+    this.#noteTimer = setTimeout(() => write("no-tilt", ""), NOTE_TIME);
+  }
+
   #show(): void {
+    if (this.#tilting) write("no-tilt", "");
     document.body.classList.toggle("tilting", this.#tilting);
     element("tilt").ariaPressed = String(this.#tilting);
   }
@@ -67,7 +84,8 @@ function follow(control: HTMLElement, report: (across: number | undefined) => vo
 
 /** Returns how far the screen's right edge dips below level, whichever way up the phone is held. */
 function sideways(beta: number, gamma: number): number {
-  const turned = screen.orientation.angle * RADIANS;
+  // An iPad's sensor counts from portrait, as window.orientation does, and its screen from landscape.
+  const turned = (window.orientation ?? screen.orientation.angle) * RADIANS;
   const [right, bottom] = [Math.cos(beta) * Math.sin(gamma), Math.sin(beta)];
   return Math.asin(right * Math.cos(turned) + bottom * Math.sin(turned));
 }

@@ -56,13 +56,15 @@ export class Controls {
     addEventListener("contextmenu", (event) => event.preventDefault());
     addEventListener("keydown", (event) => {
       if (event.code === "Tab") event.preventDefault();
-      set(event.code, true);
+      set(event.code, !event.metaKey); // a Mac reports no release of a key pressed with Command
     });
     addEventListener("keyup", ({ code }) => set(code, false));
-    addEventListener("blur", () => {
-      this.#keys.clear();
-      onButton();
-    });
+    for (const type of ["blur", "visibilitychange"]) {
+      addEventListener(type, () => {
+        this.#keys.clear();
+        onButton();
+      });
+    }
   }
 
   /** Turns by the right stick, for a frame of some seconds. */
@@ -107,6 +109,7 @@ export class Controls {
 
 /** Pages that are not served securely have no gamepads. */
 function gamepads(): Gamepad[] {
+  if (document.hidden) return []; // it would have no frames in which to see a release
   return (navigator.getGamepads?.() ?? []).filter((pad) => pad !== null);
 }
 

@@ -12,8 +12,6 @@ const FEED_LINES = 5;
 const FEED_MS = 8000;
 
 export class Hud {
-  /** What is wrong with the connection, which comes before any other banner. */
-  notice = "";
   readonly #client: Client;
   readonly #watching: boolean;
   #listed = "";
@@ -47,7 +45,7 @@ export class Hud {
       [Phase.RoundOver]: `${winner} takes the round`,
       [Phase.MatchOver]: `${winner} wins the match`,
     };
-    write("banner", this.notice || banners[match.phase]);
+    write("banner", banners[match.phase]);
     byId("rematch").hidden = match.phase !== Phase.MatchOver || this.#watching;
     write("rematch", world.scores.get(seat)?.ready ? "Waiting for the others…" : "Rematch");
     byId("scores").hidden = !wantsScores && match.phase === Phase.Fighting;

@@ -2,6 +2,7 @@
 
 import { join } from "tickwire/full";
 import { Matchmaker } from "tickwire/match";
+import { withNotices } from "tickwire/notice";
 import { overlay } from "tickwire/overlay";
 import { Controls } from "./controls.ts";
 import { byId, type Client } from "./game.ts";
@@ -35,12 +36,6 @@ function play(client: Client, view: View, watching: boolean): void {
   });
   client.onEvent("Hurt", ({ from }) => hud.hurt(from - view.camera.rotation.y));
   client.onEvent("Killed", (killed) => hud.killed(world, killed));
-  client.onConnection((connected) => {
-    hud.notice = connected ? "" : "Reconnecting…";
-  });
-  client.onClose(({ message }) => {
-    hud.notice = `Reload to play again (${message}).`;
-  });
 
   let voted = false;
   const vote = () => {
@@ -77,9 +72,9 @@ async function anyRoom(): Promise<string | undefined> {
   return (await new Matchmaker().list()).rooms[0]?.id;
 }
 
-// The address may choose, as in ?room=friends&watch=2&link=far&overlay.
-const query = new URLSearchParams(location.search);
-try {
+async function start(): Promise<Client> {
+  // The address may choose, as in ?room=friends&watch=2&link=far&overlay.
+  const query = new URLSearchParams(location.search);
   const view = new View(byId("view"));
   await view.load();
   const watching = query.has("watch");
@@ -91,6 +86,7 @@ try {
   });
   play(client, view, watching);
   if (query.has("overlay")) overlay(client);
-} catch (error) {
-  byId("banner").textContent = `Could not start: ${error instanceof Error ? error.message : error}`;
+  return client;
 }
+
+await withNotices(start());

@@ -104,6 +104,20 @@ func TestANewcomerBeatsAVeteranFromBehindButNotHeadOn(t *testing.T) {
 	}
 }
 
+func TestTheKillersNameOutlastsTheirStay(t *testing.T) {
+	s := newSea(t)
+	ann := s.place(fixed.V2(0, 0), east, 8)
+	bob := s.place(fixed.V2(6, 0), east, 3)
+	s.World().Players.Get(ann.Seat().ID()).Name = "Ann"
+	s.RunUntil(5*time.Second, func() bool { return s.school(bob) == nil })
+	ann.Close()
+	s.Run(time.Second)
+	s.place(fixed.V2(0, 0), east, 1)
+	if life := bob.Latest().Players.Get(bob.Seat().ID()).Life; life.KillerName != "Ann" {
+		t.Errorf("the game-over screen has %+v", life)
+	}
+}
+
 func TestTheDeadBecomeFoodAndMaySpawnAgain(t *testing.T) {
 	s := newSea(t)
 	ann := s.place(fixed.V2(0, 0), east, 8)

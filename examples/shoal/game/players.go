@@ -104,5 +104,6 @@ func gameOver(w *World, seat tickwire.Seat) {
 	player.Score, player.Watching = 0, player.Life.Killer
 	if killer := w.Players.Get(player.Life.Killer.ID()); killer != nil {
 		killer.Life.Kills++
+		player.Life.KillerName = killer.Name
 	}
 }

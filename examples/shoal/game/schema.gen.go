@@ -9,7 +9,7 @@ import (
 
 // schema describes the types of Game.
 var schema = wire.Build(
-	wire.Identity{Version: 2, Name: "shoal", Hash: 0xb21cd9ea50c8a82c, Rules: 0x7c5cde1ef9a113d7},
+	wire.Identity{Version: 2, Name: "shoal", Hash: 0x01f5dc65a7b7defc, Rules: 0x2877fb0459f34ebf},
 	_World,
 	_Input,
 	wire.Table("Players", _Player, wire.TableOptions{Always: true},
@@ -65,6 +65,7 @@ var _Life = wire.Struct[Life]{
 		{Name: "Kills", Kind: wire.KindInt, Max: 65535},
 		{Name: "Seconds", Kind: wire.KindInt, Max: 65535},
 		{Name: "Killer", Kind: wire.KindSeat},
+		{Name: "KillerName", Kind: wire.KindString, Len: 48},
 	},
 	Visit: _visitLife,
 }
@@ -74,13 +75,14 @@ func _visitLife(c *wire.Cursor, v *Life) {
 	wire.Int(c, &v.Kills)
 	wire.Int(c, &v.Seconds)
 	wire.Int(c, &v.Killer)
+	wire.String(c, &v.KillerName, 48)
 }
 
 var _Player = wire.Struct[Player]{
 	Name: "Player",
 	Fields: []wire.Field{
 		{Name: "Seat", Kind: wire.KindSeat, Role: wire.Owner},
-		{Name: "Name", Kind: wire.KindString, Len: 24},
+		{Name: "Name", Kind: wire.KindString, Len: 48},
 		{Name: "Score", Kind: wire.KindInt, Max: 1073741824},
 		{Name: "Spot", Kind: wire.KindVec2, Of: wire.KindFixed, Min: -448, Max: 448, Step: 8},
 		{Name: "Watching", Kind: wire.KindSeat, Private: true},
@@ -92,7 +94,7 @@ var _Player = wire.Struct[Player]{
 
 func _visitPlayer(c *wire.Cursor, v *Player) {
 	wire.Int(c, &v.Seat)
-	wire.String(c, &v.Name, 24)
+	wire.String(c, &v.Name, 48)
 	wire.Int(c, &v.Score)
 	wire.Int(c, &v.Spot.X)
 	wire.Int(c, &v.Spot.Y)
@@ -231,13 +233,13 @@ func _visitJelly(c *wire.Cursor, v *Jelly) {
 var _Spawn = wire.Struct[Spawn]{
 	Name: "Spawn",
 	Fields: []wire.Field{
-		{Name: "Name", Kind: wire.KindString, Len: 24},
+		{Name: "Name", Kind: wire.KindString, Len: 48},
 	},
 	Visit: _visitSpawn,
 }
 
 func _visitSpawn(c *wire.Cursor, v *Spawn) {
-	wire.String(c, &v.Name, 24)
+	wire.String(c, &v.Name, 48)
 }
 
 var _BlowConstants = []wire.Constant{

@@ -5,8 +5,12 @@ import (
 	"github.com/tickwire/tickwire/fixed"
 )
 
-// MaxNameBytes is the length of the longest name.
-const MaxNameBytes = 24
+// The longest name, as a text box counts it and as the schema does. What a box counts as one takes up to
+// three bytes, so a name that can be typed is never cut.
+const (
+	MaxNameLength = 16
+	MaxNameBytes  = 3 * MaxNameLength
+)
 
 // Edge bounds every coordinate. It leaves fish room to overshoot the sea's rim.
 const Edge = 448
@@ -50,6 +54,8 @@ type Life struct {
 	Seconds uint16
 	// Killer is whose fish took the last bite, or nobody if it was a crab or a jellyfish.
 	Killer tickwire.Seat
+	// KillerName is kept, since the killer may leave, and another player take their seat.
+	KillerName string `net:"max=MaxNameBytes"`
 }
 
 // A School is the point that a player steers, and that their fish keep station on.

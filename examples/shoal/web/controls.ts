@@ -44,12 +44,12 @@ export class Controls {
     addEventListener("pointerup", (e) => this.lift(e));
     addEventListener("pointercancel", (e) => this.lift(e));
     addEventListener("keydown", (e) => {
-      if (!(e.target instanceof HTMLInputElement)) this.hold(e.code, true);
+      // A Mac reports no release of a key that was pressed with Command.
+      if (!(e.target instanceof HTMLInputElement || e.metaKey)) this.hold(e.code, true);
     });
     addEventListener("keyup", (e) => this.hold(e.code, false));
     addEventListener("blur", () => {
-      this.held.clear();
-      this.report();
+      for (const code of this.held) this.hold(code, false);
     });
     addEventListener("resize", () => this.report());
     this.report();

@@ -40,11 +40,3 @@ export function callOut(text: string): void {
   setText(callout, text);
   callout.animate({ opacity: [1, 1, 0], scale: [1.25, 1, 1] }, 1400);
 }
-
-/** Shows news of the connection, or hides it. `final` offers to join again. */
-export function showNotice(text: string, final = false): void {
-  element("notice").hidden = text === "";
-  setText(element("notice-text"), text);
-  element("reload").hidden = !final;
-  element("reload").onclick = () => location.reload();
-}

@@ -1,20 +1,20 @@
 import { join } from "tickwire";
+import { withNotices } from "tickwire/notice";
 import { overlay } from "tickwire/overlay";
 import { replay } from "tickwire/replay";
-import { showNotice } from "./hud.ts";
 import { play } from "./play.ts";
 import { schema } from "./schema.gen.ts";
+import type { Shoal } from "./types.ts";
 
-const query = new URLSearchParams(location.search);
+async function start(): Promise<Shoal> {
+  const query = new URLSearchParams(location.search);
+  const client = query.has("replay")
+    ? await replay(schema)
+    : await join(schema, { room: query.get("room") ?? undefined });
+  play(client);
+  if (query.has("overlay")) overlay(client);
+  return client;
+}
 
 /** The connection. To look at it from the console: `await (await import("./main.js")).joined`. */
-export const joined = query.has("replay")
-  ? replay(schema)
-  : join(schema, { room: query.get("room") ?? undefined });
-
-joined
-  .then((client) => {
-    play(client);
-    if (query.has("overlay")) overlay(client);
-  })
-  .catch((error: Error) => showNotice(`Could not start (${error.message}).`, true));
+export const joined = withNotices(start());

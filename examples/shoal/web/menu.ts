@@ -1,11 +1,16 @@
-import { maxNameBytes, type World } from "./schema.gen.ts";
+import { maxNameLength, type World } from "./schema.gen.ts";
 import { element, nameOf, setText } from "./util.ts";
 
-/** Cuts a name to fit, at the edge of a character. */
-function fit(name: string): string {
-  const bytes = new Uint8Array(maxNameBytes);
-  const { written } = new TextEncoder().encodeInto(name.trim(), bytes);
-  return new TextDecoder().decode(bytes.subarray(0, written));
+/** Keeps a key that was already down when a box took the focus, as one is at death, from typing in it. */
+function ignoreHeldKeys(box: HTMLInputElement): void {
+  let pressedHere: string | undefined;
+  box.addEventListener("focus", () => {
+    pressedHere = undefined;
+  });
+  box.addEventListener("keydown", (e) => {
+    if (!e.repeat) pressedHere = e.code;
+    else if (e.code !== pressedHere) e.preventDefault();
+  });
 }
 
 /** The name entry, which after a life is the game-over screen too. */
@@ -15,9 +20,11 @@ export class Menu {
   private best = 0;
 
   constructor(onPlay: (name: string) => void) {
+    this.name.maxLength = maxNameLength;
+    ignoreHeldKeys(this.name);
     this.form.addEventListener("submit", (e) => {
       e.preventDefault();
-      onPlay(fit(this.name.value));
+      onPlay(this.name.value.trim());
     });
     // The form cannot take the focus until it has faded in.
     this.form.addEventListener("animationend", () => {
@@ -33,14 +40,14 @@ export class Menu {
     document.body.classList.toggle("playing", playing);
     if (!player || this.form.hidden === playing) return;
     this.form.hidden = playing;
-    const { peak, kills, seconds, killer } = player.life;
+    const { peak, kills, seconds, killer, killerName } = player.life;
     if (playing || peak === 0) return;
 
     this.best = Math.max(this.best, peak);
     this.name.value = player.name;
     this.form.classList.add("over");
     element("over").hidden = false;
-    const fate = killer ? `Eaten by ${nameOf(world.players.get(killer))}` : "Lost to the wildlife";
+    const fate = killer ? `Eaten by ${nameOf({ name: killerName })}` : "Lost to the wildlife";
     const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
     const eaten = `${kills} ${kills === 1 ? "school" : "schools"} eaten`;
     setText(element("fate"), fate);

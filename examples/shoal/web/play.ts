@@ -3,7 +3,7 @@ import { Camera } from "./camera.ts";
 import { Controls } from "./controls.ts";
 import { Creatures } from "./creatures.ts";
 import { Effects } from "./effects.ts";
-import { callOut, rank, showNotice, showStandings, showStatus } from "./hud.ts";
+import { callOut, rank, showStandings, showStatus } from "./hud.ts";
 import { Labels } from "./labels.ts";
 import { Menu } from "./menu.ts";
 import { drawMinimap } from "./minimap.ts";
@@ -35,13 +35,7 @@ export function play(client: Shoal): void {
     client.command("Spawn", { name });
   });
   react(client, client.world(), camera, effects, sound);
-
-  showNotice("");
-  client.onConnection((connected) => showNotice(connected ? "" : "Reconnecting…"));
-  client.onClose((reason) => {
-    menu.close();
-    showNotice(`The game has ended (${reason.message}).`, true);
-  });
+  client.onClose(() => menu.close());
 
   let last = 0;
   let standingsAt = 0;

@@ -101,6 +101,8 @@ export interface Life {
   seconds: number;
   /** Killer is whose fish took the last bite, or nobody if it was a crab or a jellyfish. */
   killer: number;
+  /** KillerName is kept, since the killer may leave, and another player take their seat. */
+  killerName: string;
 }
 
 /** What a player may ask of the simulation, by name. */
@@ -165,8 +167,8 @@ export const maxFish = 79;
 export const startingFry = 6;
 /** ShieldTicks is how long a new school is safe. */
 export const shieldTicks = 50;
-/** MaxNameBytes is the length of the longest name. */
-export const maxNameBytes = 24;
+export const maxNameLength = 16;
+export const maxNameBytes = 48;
 /** Edge bounds every coordinate. It leaves fish room to overshoot the sea's rim. */
 export const edge = 448;
 
@@ -182,14 +184,14 @@ export interface Game {
 /** The game's types as data, from which a client decodes, encodes and interpolates. */
 export const schema: Schema<Game> = {
   name: "shoal",
-  hash: "b21cd9ea50c8a82c",
+  hash: "01f5dc65a7b7defc",
   world: [
     { name: "radius", kind: "fixed", min: 0, max: 448, step: 1 },
   ],
   tables: [
     { name: "players", index: 1, always: true, fields: [
       { name: "seat", kind: "seat", role: "owner" },
-      { name: "name", kind: "string", len: 24 },
+      { name: "name", kind: "string", len: 48 },
       { name: "score", kind: "int", min: 0, max: 1073741824 },
       { name: "spot", kind: "vec2", of: "fixed", min: -448, max: 448, step: 8 },
       { name: "watching", kind: "seat", private: true },
@@ -198,6 +200,7 @@ export const schema: Schema<Game> = {
         { name: "kills", kind: "int", min: 0, max: 65535 },
         { name: "seconds", kind: "int", min: 0, max: 65535 },
         { name: "killer", kind: "seat" },
+        { name: "killerName", kind: "string", len: 48 },
       ] },
     ] },
     { name: "schools", index: 2, fields: [
@@ -242,7 +245,7 @@ export const schema: Schema<Game> = {
   ],
   commands: [
     { name: "Spawn", index: 0, fields: [
-      { name: "name", kind: "string", len: 24 },
+      { name: "name", kind: "string", len: 48 },
     ] },
   ],
   events: [

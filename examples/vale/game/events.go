@@ -86,8 +86,11 @@ const (
 
 func (a actor) tell(f *Frame, n Notice) { tickwire.Emit(f, Told{To: a.seat, Notice: n}) }
 
-// MaxLine is the most bytes in a line of chat.
-const MaxLine = 200
+// LineLength is the longest line of chat as a text box counts, and MaxLine the bytes that this can take.
+const (
+	LineLength = 200
+	MaxLine    = 3 * LineLength
+)
 
 // Say is a player's line of chat. It goes to the server's hooks, and never reaches the step.
 type Say struct {

@@ -10,8 +10,9 @@ import (
 const (
 	// SwingTicks is the time from one swing to the next.
 	SwingTicks = 11
-	// MaxName is the most bytes in a name.
-	MaxName = 24
+	// NameLength is the longest name as a text box counts, and MaxName the bytes that this can take.
+	NameLength = 16
+	MaxName    = 3 * NameLength
 
 	walkSpeed  = fixed.One * 11 / 2 / Rate
 	graceTicks = 5 * Rate

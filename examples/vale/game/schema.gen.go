@@ -9,7 +9,7 @@ import (
 
 // schema describes the types of Game.
 var schema = wire.Build(
-	wire.Identity{Version: 2, Name: "vale", Hash: 0x67a464ce9c8a89c3, Rules: 0xf0e4a9cc802718de},
+	wire.Identity{Version: 2, Name: "vale", Hash: 0x56a4e194e49f52c0, Rules: 0x2854847945b1da41},
 	_World,
 	_Input,
 	wire.Table("Heroes", _Hero, wire.TableOptions{Saved: true},
@@ -131,7 +131,7 @@ var _Hero = wire.Struct[Hero]{
 	Name: "Hero",
 	Fields: []wire.Field{
 		{Name: "Owner", Kind: wire.KindSeat, Role: wire.Owner},
-		{Name: "Name", Kind: wire.KindString, Len: 24},
+		{Name: "Name", Kind: wire.KindString, Len: 48},
 		{Name: "Hue", Kind: wire.KindInt, Max: 255},
 		{Name: "Fame", Kind: wire.KindInt, Max: 4294967295},
 		{Name: "Level", Kind: wire.KindInt, Max: 255},
@@ -149,7 +149,7 @@ var _Hero = wire.Struct[Hero]{
 
 func _visitHero(c *wire.Cursor, v *Hero) {
 	wire.Int(c, &v.Owner)
-	wire.String(c, &v.Name, 24)
+	wire.String(c, &v.Name, 48)
 	wire.Int(c, &v.Hue)
 	wire.Int(c, &v.Fame)
 	wire.Int(c, &v.Level)
@@ -374,14 +374,14 @@ func _visitZone(c *wire.Cursor, v *Zone) {
 var _Rename = wire.Struct[Rename]{
 	Name: "Rename",
 	Fields: []wire.Field{
-		{Name: "Name", Kind: wire.KindString, Len: 24},
+		{Name: "Name", Kind: wire.KindString, Len: 48},
 		{Name: "Hue", Kind: wire.KindInt, Max: 255},
 	},
 	Visit: _visitRename,
 }
 
 func _visitRename(c *wire.Cursor, v *Rename) {
-	wire.String(c, &v.Name, 24)
+	wire.String(c, &v.Name, 48)
 	wire.Int(c, &v.Hue)
 }
 
@@ -576,31 +576,31 @@ func _visitTold(c *wire.Cursor, v *Told) {
 var _Say = wire.Struct[Say]{
 	Name: "Say",
 	Fields: []wire.Field{
-		{Name: "Text", Kind: wire.KindString, Len: 200},
+		{Name: "Text", Kind: wire.KindString, Len: 600},
 	},
 	Visit: _visitSay,
 }
 
 func _visitSay(c *wire.Cursor, v *Say) {
-	wire.String(c, &v.Text, 200)
+	wire.String(c, &v.Text, 600)
 }
 
 var _Said = wire.Struct[Said]{
 	Name: "Said",
 	Fields: []wire.Field{
 		{Name: "Seat", Kind: wire.KindSeat},
-		{Name: "Name", Kind: wire.KindString, Len: 24},
+		{Name: "Name", Kind: wire.KindString, Len: 48},
 		{Name: "Hue", Kind: wire.KindInt, Max: 255},
-		{Name: "Text", Kind: wire.KindString, Len: 200},
+		{Name: "Text", Kind: wire.KindString, Len: 600},
 	},
 	Visit: _visitSaid,
 }
 
 func _visitSaid(c *wire.Cursor, v *Said) {
 	wire.Int(c, &v.Seat)
-	wire.String(c, &v.Name, 24)
+	wire.String(c, &v.Name, 48)
 	wire.Int(c, &v.Hue)
-	wire.String(c, &v.Text, 200)
+	wire.String(c, &v.Text, 600)
 }
 
 var _Invite = wire.Struct[Invite]{

@@ -18,7 +18,11 @@ export class Controls {
   private tapped = false;
   private aim = Math.PI / 2;
 
-  constructor(private readonly stage: Stage) {
+  /** A hidden page has no next frame, so `onRelease` gets the input as soon as the focus is lost. */
+  constructor(
+    private readonly stage: Stage,
+    onRelease: (input: Input) => void,
+  ) {
     onKey((event) => {
       this.keys.add(event.code);
       if (event.code !== "Space") return;
@@ -28,7 +32,8 @@ export class Controls {
     addEventListener("keyup", ({ code }) => this.keys.delete(code));
     addEventListener("blur", () => {
       this.keys.clear();
-      this.holder = undefined;
+      [this.holder, this.stick, this.tapped] = [undefined, undefined, false];
+      onRelease({ move: { x: 0, y: 0 }, aim: this.aim, swing: false });
     });
     // A button that took the focus would answer to Space and Enter, which are the game's.
     addEventListener("mousedown", (event) => {

@@ -1,4 +1,5 @@
-import { Code, join, type Reason } from "tickwire/full";
+import { join } from "tickwire/full";
+import { withNotices } from "tickwire/notice";
 import { overlay } from "tickwire/overlay";
 import { Controls } from "./controls.ts";
 import { Land } from "./land.ts";
@@ -18,22 +19,21 @@ import { Trade } from "./ui/trade.ts";
 import { showWelcome } from "./ui/welcome.ts";
 
 /** The connection. To look at it from the console: `await (await import("./main.js")).joined`. */
-export const joined = join(schema, { room: overworld });
-joined.then(start).catch(stop);
+export const joined = withNotices(start(), {
+  joining: "Finding the vale…",
+  reconnecting: "Finding the vale again…",
+});
 
-function start(client: Vale): void {
+async function start(): Promise<Vale> {
+  const client = await join(schema, { room: overworld });
   const stage = new Stage(element<HTMLCanvasElement>("view"));
   const scene = new Scene(stage, new Land(client));
-  const controls = new Controls(stage);
+  const controls = new Controls(stage, (input) => client.setInput(input));
   const bag = new Bag(client, controls, new Trade(client));
   react(client, stage, scene);
   for (const show of [showStatus, showRecipes, showChat, showBoard, showWelcome]) show(client);
   enableSound();
   if (new URLSearchParams(location.search).has("overlay")) overlay(client);
-
-  cover("");
-  client.onConnection((connected) => cover(connected ? "" : "Finding the vale again…"));
-  client.onClose(stop);
 
   requestAnimationFrame(function frame() {
     requestAnimationFrame(frame);
@@ -48,18 +48,5 @@ function start(client: Vale): void {
       bag.building() ? controls.site() : undefined,
     );
   });
-}
-
-function stop({ code, message }: Reason): void {
-  cover(
-    code === Code.Replaced ? "You are playing in another window." : `The way is shut (${message}).`,
-  );
-  element("again").hidden = false;
-  element("again").onclick = () => location.reload();
-}
-
-/** Covers the game with a line of text, or uncovers it. */
-function cover(text: string): void {
-  element("cover").hidden = !text;
-  element("cover-text").textContent = text;
+  return client;
 }

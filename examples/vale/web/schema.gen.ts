@@ -349,16 +349,17 @@ export const maxStack = 99;
 export const recipeCount = 5;
 /** BuildReach is how far from a hero they can build. */
 export const buildReach = 4;
-/** MaxLine is the most bytes in a line of chat. */
-export const maxLine = 200;
+export const lineLength = 200;
+export const maxLine = 600;
 /** Rate is the number of ticks in a second. */
 export const rate = 30;
 /** Overworld is the name of the vale's room. */
 export const overworld = "vale";
 /** SwingTicks is the time from one swing to the next. */
 export const swingTicks = 11;
-/** MaxName is the most bytes in a name. */
-export const maxName = 24;
+/** NameLength is the longest name as a text box counts, and MaxName the bytes that this can take. */
+export const nameLength = 16;
+export const maxName = 48;
 export const size = 256;
 export const chunkSize = 16;
 /** WindUp is the number of ticks for which a monster rears before it bites: the time to step back. */
@@ -383,7 +384,7 @@ export interface Game {
 /** The game's types as data, from which a client decodes, encodes and interpolates. */
 export const schema: Schema<Game> = {
   name: "vale",
-  hash: "67a464ce9c8a89c3",
+  hash: "56a4e194e49f52c0",
   world: [
     { name: "recipes", kind: "array", len: 5, fields: [
       { name: "", kind: "struct", fields: [
@@ -403,7 +404,7 @@ export const schema: Schema<Game> = {
   tables: [
     { name: "heroes", index: 1, fields: [
       { name: "owner", kind: "seat", role: "owner" },
-      { name: "name", kind: "string", len: 24 },
+      { name: "name", kind: "string", len: 48 },
       { name: "hue", kind: "int", min: 0, max: 255 },
       { name: "fame", kind: "int", min: 0, max: 4294967295 },
       { name: "level", kind: "int", min: 0, max: 255 },
@@ -474,7 +475,7 @@ export const schema: Schema<Game> = {
   ] },
   commands: [
     { name: "Rename", index: 0, fields: [
-      { name: "name", kind: "string", len: 24 },
+      { name: "name", kind: "string", len: 48 },
       { name: "hue", kind: "int", min: 0, max: 255 },
     ] },
     { name: "Use", index: 1, fields: [
@@ -550,13 +551,13 @@ export const schema: Schema<Game> = {
   ],
   messages: [
     { name: "Say", index: 0, fields: [
-      { name: "text", kind: "string", len: 200 },
+      { name: "text", kind: "string", len: 600 },
     ] },
     { name: "Said", index: 1, fields: [
       { name: "seat", kind: "seat" },
-      { name: "name", kind: "string", len: 24 },
+      { name: "name", kind: "string", len: 48 },
       { name: "hue", kind: "int", min: 0, max: 255 },
-      { name: "text", kind: "string", len: 200 },
+      { name: "text", kind: "string", len: 600 },
     ] },
   ],
 };

@@ -23,6 +23,13 @@ func Start(t testing.TB, name string, serveFlags ...string) (url string) {
 // StartIn is Start with the page in an empty folder, to which the test may add files.
 func StartIn(t testing.TB, page, name string, serveFlags ...string) (url string) {
 	t.Helper()
+	url, _ = Serve(t, page, name, serveFlags...)
+	return url
+}
+
+// Serve is StartIn for a test that stops the server before its own end.
+func Serve(t testing.TB, page, name string, serveFlags ...string) (url string, stop func()) {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("-short leaves out tests that build a page")
 	}
@@ -31,7 +38,7 @@ func StartIn(t testing.TB, page, name string, serveFlags ...string) (url string)
 	return serve(t, program, append([]string{"serve", "--addr", "127.0.0.1:0", "--page", page, "--max-load", "1"}, serveFlags...))
 }
 
-func serve(t testing.TB, program string, args []string) (url string) {
+func serve(t testing.TB, program string, args []string) (url string, stop func()) {
 	t.Helper()
 	// The test's own context would end before the cleanups that close its pages.
 	ctx, stop := context.WithCancel(context.WithoutCancel(t.Context()))
@@ -53,9 +60,9 @@ func serve(t testing.TB, program string, args []string) (url string) {
 	for lines := bufio.NewScanner(out); lines.Scan(); {
 		if url, ok := strings.CutPrefix(lines.Text(), "Serving at "); ok {
 			go func() { _, _ = io.Copy(io.Discard, out) }() // ends with the server
-			return url
+			return url, stop
 		}
 	}
 	t.Fatal("the server ended before it gave its address")
-	return ""
+	return "", nil
 }

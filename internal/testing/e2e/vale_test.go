@@ -41,7 +41,7 @@ joined.then((client) => {
       const { pos } = world().walkers.get(client.seat);
       goal = { x, y, room: client.room };
       if (Math.hypot(pos.x - x, pos.y - y) < 0.4) return true;
-      throw new Error(JSON.stringify({ pos, gap, cover: cover.innerText, ...client.stats() }));
+      throw new Error(JSON.stringify({ pos, gap, notice: document.querySelector(".tickwire-notice").innerText, ...client.stats() }));
     },
     halt: () => (goal = undefined),
   });

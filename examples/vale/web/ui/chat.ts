@@ -1,12 +1,12 @@
 import { cloak } from "../art/figures.ts";
-import { maxLine } from "../schema.gen.ts";
+import { lineLength } from "../schema.gen.ts";
 import type { Vale } from "../types.ts";
-import { element, fit, make, nameOf, onKey } from "./dom.ts";
+import { element, make, nameOf, onKey, textBox } from "./dom.ts";
 
 const keptLines = 6;
 
 export function showChat(client: Vale): void {
-  const [lines, form, box] = [element("lines"), element("say"), element<HTMLInputElement>("line")];
+  const [lines, form, box] = [element("lines"), element("say"), textBox("line", lineLength)];
   const open = () => {
     form.hidden = false;
     box.focus();
@@ -25,7 +25,7 @@ export function showChat(client: Vale): void {
   };
   form.onsubmit = (event) => {
     event.preventDefault();
-    if (box.value.trim()) client.send("Say", { text: fit(box.value, maxLine) });
+    if (box.value.trim()) client.send("Say", { text: box.value });
     box.value = "";
     box.blur();
   };

@@ -31,9 +31,18 @@ export function stackView({ item, count }: Stack): HTMLElement {
 
 export const nameOf = (hero: { name: string } | undefined): string => hero?.name || "Stranger";
 
-/** Cuts a text to the bytes that a field holds, at a character's edge. */
-export function fit(text: string, bytes: number): string {
-  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
+/** Returns a text box with a limit. A key that was already down when it took the focus types nothing. */
+export function textBox(id: string, maxLength: number): HTMLInputElement {
+  const box = Object.assign(element<HTMLInputElement>(id), { maxLength });
+  let pressedHere: string | undefined;
+  box.addEventListener("focus", () => {
+    pressedHere = undefined;
+  });
+  box.addEventListener("keydown", (event) => {
+    if (!event.repeat) pressedHere = event.code;
+    else if (event.code !== pressedHere) event.preventDefault();
+  });
+  return box;
 }
 
 /** Reports the keys that are meant for the game, and not for a text box or the browser. */

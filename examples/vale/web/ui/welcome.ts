@@ -1,12 +1,12 @@
 import { heroFrames } from "../art/figures.ts";
-import { maxName } from "../schema.gen.ts";
+import { nameLength } from "../schema.gen.ts";
 import type { Vale } from "../types.ts";
-import { element, fit } from "./dom.ts";
+import { element, textBox } from "./dom.ts";
 
 /** Asks a new hero for a name and a cloak. A click on the name asks again. */
 export function showWelcome(client: Vale): void {
   const dialog = element<HTMLDialogElement>("welcome");
-  const [name, hue] = [element<HTMLInputElement>("new-name"), element<HTMLInputElement>("hue")];
+  const [name, hue] = [textBox("new-name", nameLength), element<HTMLInputElement>("hue")];
   const dress = () => {
     element<HTMLImageElement>("portrait").src = heroFrames(hue.valueAsNumber).front[0].toDataURL();
   };
@@ -18,8 +18,7 @@ export function showWelcome(client: Vale): void {
   };
   hue.oninput = dress;
   element("name").onclick = open;
-  dialog.onsubmit = () =>
-    client.command("Rename", { name: fit(name.value, maxName), hue: hue.valueAsNumber });
+  dialog.onsubmit = () => client.command("Rename", { name: name.value, hue: hue.valueAsNumber });
   client.onChange(
     (world) => world.heroes.get(client.seat)?.name,
     (now) => now === "" && open(),
