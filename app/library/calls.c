@@ -4,6 +4,7 @@
 
 #include "_cgo_export.h"
 #include "host.h"
+#include "signals.h"
 
 /* Each thread's last error, which is freed when the thread ends. */
 static thread_slot last_error;

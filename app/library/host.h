@@ -1,9 +1,5 @@
 /*
- * What it takes for Go to live inside another runtime.
- *
- * Signals. .NET and Mono stop a thread for their collectors by sending it a signal. Their handlers need more stack
- * than a goroutine has, and cannot make sense of Go's frames. So a host's thread runs Go only with such signals
- * blocked, and takes them when the call returns. Windows has no signals.
+ * What it takes for Go to live inside another runtime, beyond signals.h.
  *
  * Thread-local storage. Go's use of it makes the loader put all of a library's in a small block that the whole
  * process shares, where LÖVE has no room for more than a few words. So each thread's data is on the heap.
@@ -20,11 +16,6 @@
 #ifdef _WIN32
 
 #include <windows.h>
-
-typedef int host_signals;
-
-static inline host_signals hold_signals(void) { return 0; }
-static inline void release_signals(const host_signals *held) {}
 
 typedef DWORD thread_slot;
 
@@ -43,23 +34,6 @@ static inline void stay_loaded(void) {
 
 #include <dlfcn.h>
 #include <pthread.h>
-#include <signal.h>
-
-typedef sigset_t host_signals;
-
-static inline host_signals hold_signals(void) {
-    /* Go turns the first five into panics, and preempts goroutines with the last. */
-    static const int needed[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGURG};
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof needed / sizeof *needed; i++) {
-        sigdelset(&blocked, needed[i]);
-    }
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
-    return before;
-}
-
-static inline void release_signals(const host_signals *held) { pthread_sigmask(SIG_SETMASK, held, NULL); }
 
 typedef pthread_key_t thread_slot;
 
