@@ -11,6 +11,7 @@ import (
 )
 
 //go:embed love
+//go:embed godot
 var sources embed.FS
 
 // An Engine is a sort of client.
@@ -31,6 +32,7 @@ var (
 
 	All = []*Engine{
 		Love,
+		Godot,
 	}
 )
 

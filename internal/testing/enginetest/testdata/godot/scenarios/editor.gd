@@ -1,0 +1,43 @@
+@tool
+extends "scenario.gd"
+## Runs in the editor, with a client of its own in the room that each game joins.
+
+const EXTENSION := "res://addons/tickwire/tickwire.gdextension"
+
+var client: Client
+
+
+func run() -> void:
+	OS.set_environment("SCENARIO", "visit")
+	client = new_client()
+	client.join()
+	await client.world_ready
+	for players: int in [2, 3]:
+		EditorInterface.play_main_scene()
+		await until(func() -> bool: return client.world.walkers.has(players))
+		EditorInterface.stop_playing_scene()
+		say("played and stopped")
+		await reload()
+
+	await echo("replace")
+	await reload()
+	EditorInterface.play_main_scene()
+	await until(func() -> bool: return not EditorInterface.is_playing_scene())
+	client.join()
+	await client.world_ready
+	say("joined again")
+	client.free()
+
+
+func reload() -> void:
+	GDExtensionManager.unload_extension(EXTENSION)
+	var gone := not ClassDB.class_exists(&"TickwireLibrary") and not Engine.has_singleton(&"TickwireLibrary")
+	await get_tree().process_frame
+	GDExtensionManager.load_extension(EXTENSION)
+	say("unloaded=%s, and then %s", [gone, await echo("still here")])
+
+
+func echo(text: String) -> String:
+	client.send(Types.TwChat.new(text))
+	var heard: Array = await client.chat_received
+	return heard[0].text
