@@ -2,6 +2,7 @@ package enginetest
 
 import (
 	"archive/zip"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -57,5 +58,24 @@ func TestLoveFinishesARollbackMatchAgainstABrowser(t *testing.T) {
 	want := browsertest.Eval[[]string](browser, "outcome")
 	if !slices.Equal(got, append(want, "rolled back")) {
 		t.Errorf("LÖVE reported %q, and the browser %q", got, want)
+	}
+}
+
+func TestLoveFindsRoomsAndPlaysOnALAN(t *testing.T) {
+	love := inLove(t, parade)
+	mux := http.NewServeMux()
+	mux.Handle("/tickwire/", serve(t, new(site), paraderules.Game, paradeOptions{}))
+	mux.HandleFunc("/tickwire/leaderboard", func(w http.ResponseWriter, _ *http.Request) { // parade saves no players
+		_, _ = io.WriteString(w, `{"total":7,"top":[{"place":1,"value":2.5,"me":true,"row":{"name":"Änn"}}],"around":[]}`)
+	})
+	web := httptest.NewServer(mux)
+	defer web.Close()
+	want := []string{
+		`listed 1: seats=3 players=1 map="1"`, "the reservation has a key: true", "not found: not_found", "queued=true",
+		"board of 7: 1. Änn 2.5 me=true around=0", `there is no option "ulr"`,
+		"paused, among 1 others", "loaded: same place=true, no earlier=true",
+	}
+	if got := love.run(t, "rooms", web.URL); !slices.Equal(got, want) {
+		t.Errorf("LÖVE reported\n%q, want\n%q", got, want)
 	}
 }

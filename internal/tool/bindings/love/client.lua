@@ -88,7 +88,7 @@ handler_method("on_discard", "command")
 ---@field on fun(self: tickwire.Client, name: "peer_seated"|"paused", handler: fun(seat: integer)): fun()
 ---@field on fun(self: tickwire.Client, name: "peer_dropped", handler: fun(seat: integer, why: tickwire.Reason)): fun()
 ---@field on fun(self: tickwire.Client, name: "too_large", handler: fun(text: string)): fun()
----@field on fun(self: tickwire.Client, name: "desync", handler: fun(tick: integer, what: string, replay: string)): fun()
+---@field on fun(self: tickwire.Client, name: "desync", handler: fun(tick: integer, at: string, replay: string)): fun()
 
 local NONE = {}
 

@@ -21,11 +21,11 @@ return function(tickwire, test)
       collectgarbage("stop")
       before = collectgarbage("count")
     end
-    local began, sum = love.timer.getTime()
+    local began = love.timer.getTime()
     tickwire.update()
-    count, sum = read(client.world.crowd)
+    local entities, sum = read(client.world.crowd)
     local took = love.timer.getTime() - began
-    times[math.max(frame, 1)], total = took * 1e6, total + sum
+    times[math.max(frame, 1)], count, total = took * 1e6, entities, total + sum
     love.timer.sleep(1 / 60 - took)
   end
   local allocated = (collectgarbage("count") - before) * 1024 / FRAMES
