@@ -27,7 +27,8 @@ return function(tickwire, test)
 
   local board = answer(tickwire.leaderboard, { board = "heroes.gold", top = 1 })
   local first = board.top[1]
-  say("board of %d: %d. %s %g me=%s around=%d", board.total, first.place, first.row.name, first.value, first.me, #board.around)
+  say("board of %d: %d. %s %g me=%s around=%d",
+    board.total, first.place, first.row.name, first.value, first.me, #board.around)
   say("%s", select(2, pcall(tickwire.join, { ulr = test.url })):match("there is no.*"))
 
   local function pair(save)
