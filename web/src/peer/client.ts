@@ -4,39 +4,51 @@ import type { Module } from "../full/module.ts";
 import { Notice, type Notices } from "../full/notices.ts";
 import type { GameTypes, Schema } from "../schema.ts";
 import { Code, Reason } from "../transport/connection.ts";
+import type { PeerModule } from "./calls.ts";
 import { Negotiation } from "./negotiation.ts";
 import { PeerNotice } from "./notices.ts";
 import type { Desync, Member, PeerClient, PeerOptions } from "./types.ts";
 
 /** The hexadecimal digits in a hash. */
 const hashDigits = 16;
+const maxSeats = 8;
 
 /** The full client with a mesh in its module, and a data channel to each other browser. */
 export class MeshClient<G extends GameTypes> extends WasmClient<G> implements PeerClient<G> {
   readonly onDesync: PeerClient<G>["onDesync"] = this.notifier("desync");
   readonly onDrop: PeerClient<G>["onDrop"] = this.notifier("drop");
+  readonly onTooLarge: PeerClient<G>["onTooLarge"] = this.notifier("tooLarge");
+  declare protected readonly module: PeerModule;
   private readonly options: PeerOptions;
   private readonly iceServers: RTCIceServer[] = [];
   private readonly negotiations = new Map<number, Negotiation>();
   private id = 0;
   private seats = 0;
-  private started = false;
+  private pageGone = false;
+  private readonly listening = new AbortController();
   private replay = new Uint8Array();
 
   constructor(schema: Schema<G>, module: Module, dialer: Dialer, options: PeerOptions) {
     super(schema, module, dialer);
     this.options = options;
     const { spectate = false, relayOnly = false, allowHidden = false, timeout = 0 } = options;
+    const { load, seat = 0 } = options;
     if (!(timeout >= 0 && Number.isFinite(timeout))) {
       throw new RangeError(`tickwire: timeout is a number of milliseconds, not ${timeout}`);
+    }
+    if (!(Number.isInteger(seat) && seat >= 0 && seat <= maxSeats)) {
+      throw new RangeError(`tickwire: seat is from 1 to ${maxSeats}, not ${seat}`);
+    }
+    if (load !== undefined && !(load instanceof Uint8Array && load.length > 0)) {
+      throw new TypeError("tickwire: load is the Uint8Array that save() returned");
     }
     if (!module.has("peer")) {
       const text = "the game's WebAssembly was built without the code for peers: build it again";
       throw new Reason(Code.Mismatch, text);
     }
     const webRTC = !relayOnly && "RTCPeerConnection" in globalThis;
-    const failure = module.call("peer", +spectate, +webRTC, +allowHidden, timeout);
-    if (failure.next()) throw new Reason(failure.a, failure.text());
+    check(this.module.pass("offer", load ?? "", seat));
+    check(module.call("peer", +spectate, +webRTC, +allowHidden, timeout));
   }
 
   members(): Member[] {
@@ -56,6 +68,21 @@ export class MeshClient<G extends GameTypes> extends WasmClient<G> implements Pe
     return this.confirmed().text().padStart(hashDigits, "0");
   }
 
+  setPaused(paused: boolean): void {
+    check(this.module.call("pause", Number(paused)));
+  }
+
+  pausedBy(): number {
+    return answer(this.module.call("pausedBy"))[0] ?? 0;
+  }
+
+  save(): Uint8Array<ArrayBuffer> {
+    const answer = this.module.call("save");
+    if (!answer.next()) throw this.module.crash;
+    if (answer.kind !== PeerNotice.Saved) throw new Reason(answer.a, answer.text());
+    return answer.bytes().slice();
+  }
+
   private confirmed(): Notices {
     const answer = this.module.call("hash");
     if (!answer.next()) throw this.module.crash;
@@ -72,10 +99,12 @@ export class MeshClient<G extends GameTypes> extends WasmClient<G> implements Pe
       }
       case PeerNotice.Welcome:
         [this.id, this.seats] = [a, b];
-        return () => this.tellWaiting();
+        return undefined;
+      case PeerNotice.Waiting:
+        return () => this.tellWaiting(a, b !== 0);
       case PeerNotice.Meet:
         if (b) this.negotiate(a);
-        return () => this.tellWaiting();
+        return undefined;
       case PeerNotice.Part:
         return () => this.part(a);
       case PeerNotice.Signal: {
@@ -85,6 +114,10 @@ export class MeshClient<G extends GameTypes> extends WasmClient<G> implements Pe
       case PeerNotice.Drop: {
         const reason = new Reason(b, notice.text());
         return () => this.post("on", "drop", a, reason);
+      }
+      case PeerNotice.TooLarge: {
+        const reason = new Reason(Code.TooLarge, notice.text());
+        return () => this.post("on", "tooLarge", reason);
       }
       case PeerNotice.Replay:
         this.replay = notice.bytes().slice();
@@ -99,7 +132,7 @@ export class MeshClient<G extends GameTypes> extends WasmClient<G> implements Pe
         return () => this.post("on", "desync", desync);
       }
       default:
-        this.started ||= notice.kind === Notice.Ready;
+        if (notice.kind === Notice.Ready) this.watchPage();
         return super.hear(notice);
     }
   }
@@ -107,7 +140,21 @@ export class MeshClient<G extends GameTypes> extends WasmClient<G> implements Pe
   protected override closed(reason: Reason): void {
     // Go parts from each member once its last messages are out, unless it has crashed.
     if (this.module.crash) for (const member of this.negotiations.keys()) this.part(member);
-    super.closed(reason);
+    this.listening.abort();
+    if (this.pageGone) addEventListener("pageshow", () => super.closed(reason), { once: true });
+    else super.closed(reason);
+  }
+
+  /**
+   * Tells the others when the page goes, so that they hold the seat and do not wait out its silence. The
+   * page's own code hears nothing of that, unless the browser brings the page back.
+   */
+  private watchPage(): void {
+    const goAway = () => {
+      this.pageGone = true;
+      this.driver.close(new Reason(Code.Lost, "the page was left"));
+    };
+    globalThis.addEventListener?.("pagehide", goAway, { signal: this.listening.signal });
   }
 
   private negotiate(member: number): void {
@@ -125,16 +172,18 @@ export class MeshClient<G extends GameTypes> extends WasmClient<G> implements Pe
   private part(member: number): void {
     this.negotiations.get(member)?.close();
     this.negotiations.delete(member);
-    this.tellWaiting();
   }
 
-  private tellWaiting(): void {
+  private tellWaiting(players: number, canStart: boolean): void {
     const { driver, module, options, seats } = this;
-    if (this.started || driver.reason) return;
-    const others = this.members().filter((member) => !member.spectator).length;
-    const players = others + (options.spectate ? 0 : 1);
+    if (driver.reason) return;
     const start = () => driver.take(module.call("begin"));
     // As a task of its own, so that what it throws does not cut the driver short.
-    queueMicrotask(() => options.onWaiting?.({ players, seats, start }));
+    queueMicrotask(() => options.onWaiting?.({ players, seats, canStart, start }));
   }
+}
+
+/** Throws the answer to a call that has one only if it fails. */
+function check(failure: Notices): void {
+  if (failure.next()) throw new Reason(failure.a, failure.text());
 }

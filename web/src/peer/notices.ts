@@ -8,4 +8,7 @@ export const PeerNotice = {
   Drop: 37,
   Replay: 38,
   Desync: 39,
+  Waiting: 40,
+  TooLarge: 41,
+  Saved: 42,
 } as const;

@@ -16,6 +16,16 @@ export interface PeerOptions extends Omit<FullOptions, "replay" | "follow"> {
   allowHidden?: boolean | undefined;
   /** How many milliseconds a player may be silent before being dropped. The default is 3,000. */
   timeout?: number | undefined;
+  /**
+   * A match from `save()`, to go on with in a private room. If several players bring one, the first to
+   * come decides. One that cannot be loaded rejects with `Code.Malformed`.
+   */
+  load?: Uint8Array | undefined;
+  /**
+   * The seat to take in a match that is loaded, whoever brings the save. The default is that of the
+   * player who saved `load`, and otherwise any that is left.
+   */
+  seat?: number | undefined;
   /** Gives up the wait for the match to start. The promise then rejects with `Code.Left`. */
   signal?: AbortSignal | undefined;
   /** Called on entering the room, and as others come and go, until the match starts. */
@@ -27,7 +37,9 @@ export interface Waiting {
   /** Those who have come to play, this player included. */
   players: number;
   seats: number;
-  /** Starts with those who are there, if this player has been there longest. */
+  /** Whether this player has been there longest, without which `start` does nothing. */
+  canStart: boolean;
+  /** Starts with those who are there. */
   start(): void;
 }
 
@@ -62,8 +74,25 @@ export interface PeerClient<G extends GameTypes> extends Client<G>, Pick<FullCli
   latestTick(): number;
   /** Returns a hash of the state after that tick: 16 hexadecimal digits, the same on every peer. */
   hash(): string;
+  /**
+   * Stops the match for everyone, or lets it go on. Any player may do either, and all stop on one
+   * tick. Throws a {@link Reason} if this member has no seat.
+   */
+  setPaused(paused: boolean): void;
+  /** Returns the seat of the player who paused the match, once it has stopped, and otherwise zero. */
+  pausedBy(): number;
+  /**
+   * Returns the match as of `latestTick()`, for the option `load`. Throws a {@link Reason} before the
+   * first tick, and once the match is over.
+   */
+  save(): Uint8Array<ArrayBuffer>;
+  /** Reports each time that this peer cannot send another the state, because of its size. */
+  onTooLarge(handler: (reason: Reason) => void): Unsubscribe;
   /** Reports each desync. Unless the room repairs them, `onClose` follows with `Code.Crashed`. */
   onDesync(handler: (desync: Desync) => void): Unsubscribe;
-  /** Reports each player who leaves or is dropped, and why. */
+  /**
+   * Reports each player who leaves or is dropped, and why. After `Code.Lost` or `Code.Timeout` the seat
+   * is held for a while.
+   */
   onDrop(handler: (seat: number, reason: Reason) => void): Unsubscribe;
 }

@@ -79,7 +79,7 @@ func (b *Bridge) Offer(size, seat uint32) uint32 {
 	}
 	var err error
 	if b.saved, err = b.decode(save); err != nil {
-		b.tellFailure(closing.Mismatch, err)
+		b.tellFailure(closing.Malformed, err) // after Mismatch the page would reload
 	}
 	return b.host.Finish(nil)
 }
