@@ -10,7 +10,7 @@ import (
 
 // Why a peer may be out of a match, besides the errors of package tickwire.
 var (
-	ErrPartitioned error = mesh.ErrPartitioned // it can hear fewer than half of the players
+	ErrPartitioned error = mesh.ErrPartitioned // it is cut off from those who play on
 	ErrDesync      error = mesh.ErrDesync      // what every [*Desync] is, for [errors.Is]
 )
 

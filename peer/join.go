@@ -81,6 +81,7 @@ type plan struct {
 	mesh  mesh.Options
 	link  netsim.Profile
 	saved *savegame.Match // or nil
+	onLAN bool
 }
 
 func newPlan(rules *sim.Rules, options Options) (p *plan, err error) {
@@ -137,7 +138,7 @@ func (n *plan) connect(ctx context.Context, dialer *dial.Dialer, local netip.Add
 func (n *plan) assemble(ctx context.Context, p *member, conn transport.Conn, ticket string,
 	local netip.AddrPort,
 ) (err error) {
-	options := hub.ClientOptions{Ticket: ticket, Redial: p.dialer.Redial, Saved: n.saved}
+	options := hub.ClientOptions{Ticket: ticket, Redial: p.dialer.Redial, Saved: n.saved, Hosted: n.onLAN}
 	if n.RelayOnly {
 		p.Peer, err = hub.NewPeer(n.rules, conn, options, n.mesh, time.Now())
 		return err

@@ -125,7 +125,11 @@ func newLANPlan(rules *sim.Rules, o Options) (*plan, error) {
 	}
 	o.Transport = client.WebSocket
 	o.HTTP = cmp.Or(o.HTTP, &http.Client{Transport: new(http.Transport)}) // which uses no proxy
-	return newPlan(rules, o)
+	p, err := newPlan(rules, o)
+	if err == nil {
+		p.onLAN = true
+	}
+	return p, err
 }
 
 func newRoom(rules *sim.Rules, t Terms) (room hub.RoomOptions, err error) {

@@ -32,6 +32,8 @@ var errNotPeers = closing.Mismatch.Because("the server runs this room itself: jo
 type ClientOptions struct {
 	Ticket string // from the HTTP join
 	Reach  Reach
+	// Hosted says that a player runs the room, so that it is no third party.
+	Hosted bool
 	// Saved, if set, is offered as the match to go on with. The first player to offer one is the founder.
 	Saved *savegame.Match
 	// Redial makes a new connection to the room if this one breaks.

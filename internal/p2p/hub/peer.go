@@ -47,6 +47,9 @@ func NewPeer(rules *sim.Rules, conn transport.Conn, options ClientOptions, play 
 		r := p.Hub.route(id)
 		return r != nil && r.Role == mesh.Player
 	}
+	if !options.Hosted {
+		play.CutOff = p.justLostRoom
+	}
 	var err error
 	if p.Mesh, err = mesh.New(rules, play, now); err != nil {
 		return nil, err
@@ -74,6 +77,12 @@ func (p *Peer) Update(now time.Time) error {
 	}
 	c.flush()
 	return err
+}
+
+// justLostRoom reports whether the room went silent at about the same time as the players who are timing out.
+func (p *Peer) justLostRoom() bool {
+	silence := p.Hub.now.Sub(p.Hub.heard)
+	return silence > p.Timeout/2 && silence < 2*p.Timeout
 }
 
 // leaveReason returns what to tell the room. That keeps a place after a reason that is resumable, and should

@@ -101,6 +101,22 @@ func TestAPlayerWhoWasDroppedForSilenceKeepsItsPlace(t *testing.T) {
 	}
 }
 
+func TestOfTwoPlayersOnlyTheOneWhoStillHearsTheRoomPlaysOn(t *testing.T) {
+	v := newVenue(t, 2, nil)
+	a, b := v.join("a", mesh.Player), v.join("b", mesh.Player)
+	v.name(b)
+	b.conn.SetProfile(netsim.Profile{Loss: 1})
+	v.run(2 * mesh.DefaultTimeout)
+	if a.Err() != nil || !errors.Is(b.Err(), mesh.ErrPartitioned) {
+		t.Fatalf("the errors are %v and %v", a.Err(), b.Err())
+	}
+	b = v.join("b", mesh.Player)
+	v.advance(2*time.Second, a, b)
+	if b.walkerName() != "b" {
+		t.Errorf("it has the walker %q", b.walkerName())
+	}
+}
+
 func TestTheOnlyPlayerIsToldAtOnceThatARestartHasLostTheMatch(t *testing.T) {
 	v := newVenue(t, 1, nil)
 	a := v.join("a", mesh.Player)
@@ -135,7 +151,7 @@ func TestWhoeverBringsASaveFoundsTheMatchOnceItsPeopleAreThere(t *testing.T) {
 
 	for want, edit := range map[string]func(*RoomOptions){
 		"unauthorized: a save can be loaded only in a private room": nil,
-		"mismatch: the save needs 3 seats, and the room has 2":      func(o *RoomOptions) { o.MayLoad, o.Seats = true, 2 },
+		"room full: the save needs 3 seats, and the room has 2":     func(o *RoomOptions) { o.MayLoad, o.Seats = true, 2 },
 	} {
 		if err := newVenue(t, 2, edit).joinWith("c", mesh.Player, saved).Err(); fmt.Sprint(err) != want {
 			t.Errorf("got %v, want %s", err, want)

@@ -221,7 +221,7 @@ func (r *Room) enter(p *participant, e entry) error {
 	case e.save.people > 0 && !r.MayLoad:
 		return closing.Unauthorized.Because("a save can be loaded only in a private room")
 	case e.save.seats > r.Seats:
-		return closing.Mismatch.Because("the save needs " + strconv.Itoa(e.save.seats) + " seats, and the room has " + strconv.Itoa(r.Seats))
+		return closing.RoomFull.Because("the save needs " + strconv.Itoa(e.save.seats) + " seats, and the room has " + strconv.Itoa(r.Seats))
 	case old != nil && old.Conn != nil && p.Since < old.Since:
 		return closing.Replaced.Because("the same user has joined again since this client did")
 	case p.Role == mesh.Player && alike >= r.Seats:

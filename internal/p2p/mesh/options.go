@@ -127,6 +127,9 @@ type Options struct {
 	// MayPlay, if set, says whether a member was admitted as a player. Any other that greets as one is
 	// dropped.
 	MayPlay func(ID) bool
+	// CutOff, if set, says whether it is this member's own network that has failed. After an even split it then
+	// ends with ErrPartitioned, and leaves the match to the other half.
+	CutOff func() bool
 	// Timeout replaces DefaultTimeout.
 	Timeout time.Duration
 	// Record, if set, is written a replay of the confirmed ticks. See [Mesh.RecordErr].

@@ -164,7 +164,7 @@ func (v *voting) castVote() {
 			margin--
 		}
 	}
-	if margin < 0 {
+	if margin < 0 || margin == 0 && l.CutOff != nil && l.CutOff() {
 		l.fail(cmp.Or(l.leaving, error(ErrPartitioned)))
 		return
 	}
