@@ -1,5 +1,5 @@
 // Package savegame turns a match between peers into bytes that a later match, or a later build, can start
-// from. docs/internals/storage.md has the format.
+// from. docs/reference/peers.md has the format.
 //
 // A save describes its own schema, and is loaded into today's types as package migrate does. Nothing here
 // touches files or clocks, so a page can run it in WebAssembly.
