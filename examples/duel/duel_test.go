@@ -8,7 +8,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/examples/duel/game"
 	"github.com/tickwire/tickwire/internal/testing/browsertest"
 	"github.com/tickwire/tickwire/internal/testing/demotest"
@@ -17,6 +20,9 @@ import (
 
 // timeout is how long a player may be silent. On a busy machine a page can stop for seconds.
 const timeout = 40 * time.Second
+
+// drawEvery is the time between a page's frames. A match must not need more.
+const drawEvery = 200 * time.Millisecond
 
 // A site is a server of Duel, and a browser to visit it with.
 type site struct {
@@ -38,12 +44,15 @@ func TestInBrowsers(t *testing.T) {
 		run(t, "the queue can be cancelled, and leads to a match on the server", queueOnServer)
 	})
 	for name, test := range map[string]func(site){
-		"a page reloads into its seat, and hears of a peer that leaves": reload,
-		"two pages finish over WebRTC with equal hashes":                overWebRTC,
-		"lockstep outlasts a broken channel and a hidden tab":           throughTrouble,
-		"a page and a native peer finish through the relay":             withNativePeer,
-		"a page names the field of a desync":                            desync,
-		"a gamepad and the touch controls steer":                        otherControls,
+		"a page reloads among three, and hears of a peer that leaves":      reload,
+		"two pages reload, finish and fight again over WebRTC":             overWebRTC,
+		"lockstep outlasts a broken channel and a hidden tab":              throughTrouble,
+		"a page reloads and finishes with a native peer through the relay": withNativePeer,
+		"lockstep is paused, saved and loaded":                             pauseSaveAndLoad,
+		"a private room on the server keeps its bots for the friend":       privateOnServer,
+		"a page names the field of a desync":                               desync,
+		"no control covers another on a phone, and a failed join says so":  onPhones,
+		"a gamepad and the touch controls steer":                           otherControls,
 	} {
 		run(t, name, func(s site) {
 			s.t.Parallel()
@@ -59,7 +68,7 @@ func (s site) visit(query string) visitor {
 	page := s.browser.Open("about:blank")
 	page.Viewport(560, 320)
 	page.Navigate(fmt.Sprintf("%s?timeout=%d&%s", s.url, timeout.Milliseconds(), query))
-	page.DrawEvery(200 * time.Millisecond) // a match must not need more
+	page.DrawEvery(drawEvery)
 	return visitor{page}
 }
 
@@ -73,20 +82,27 @@ func (s site) menu(mode string) visitor {
 
 // host makes a private room, and returns its code.
 func (v visitor) host() string {
-	const code = `/code (\w+)/.exec(document.querySelector("#status").textContent)[1]`
 	v.Click("#private button")
+	return v.awaitCode()
+}
+
+func (v visitor) awaitCode() string {
+	const code = `/code (\w+)/.exec(document.querySelector("#status").textContent)[1]`
 	v.WaitFor(code)
 	return browsertest.Eval[string](v.Page, code)
 }
 
 func (v visitor) enterCode(code string) {
+	v.Do(`document.querySelector("#code").value = ""`)
 	v.Click("#code")
 	v.Type(code + "\n")
 }
 
-func (v visitor) awaitStatus(text string) {
-	v.WaitFor(fmt.Sprintf(`document.querySelector("#status").textContent.includes(%q)`, text))
+func (v visitor) awaitText(selector, text string) {
+	v.WaitFor(fmt.Sprintf(`document.querySelector(%q).textContent.includes(%q)`, selector, text))
 }
+
+func (v visitor) awaitStatus(text string) { v.awaitText("#status", text) }
 
 func (v visitor) awaitPath(path string) {
 	v.WaitFor(fmt.Sprintf(`client.members()[0].direct === %t`, path == "webrtc"))
@@ -104,7 +120,28 @@ func (v visitor) forfeit() {
 	for _, key := range []string{"Space", "KeyJ", key} {
 		v.KeyDown(key)
 	}
-	v.awaitStatus("wins")
+	v.awaitText("#banner", "You lose")
+	for _, key := range []string{"Space", "KeyJ", key} {
+		v.KeyUp(key)
+	}
+}
+
+// reloadsInPlace moves the fighter, and expects it to be there after a reload. One that had left and joined would not be.
+func (v visitor) reloadsInPlace() {
+	const me = `client.latest().fighters.get(client.seat)`
+	v.WaitFor(fmt.Sprintf(`client.seat && client.latest().phase === %d`, game.Fighting))
+	// The page stops by itself, since under load a key could be held until the fighter is off the island.
+	v.Do(`const set = client.setInput.bind(client), from = ` + me + `.pos.x;
+		client.setInput = (input) => set({ ...input, x: ` + me + `.pos.x === from ? -Math.sign(from) : 0 }); 0`)
+	v.WaitFor(me + `.pos.x !== from && ` + me + `.vel.x === 0`)
+	v.awaitProgress()
+	const state = `[client.seat, client.latest().phase, ` + me + `.pos.x].join()`
+	before := browsertest.Eval[string](v.Page, state)
+	v.Reload()
+	v.DrawEvery(drawEvery)
+	v.WaitFor(`client.seat && client.resumed && !` + me + `.away`)
+	v.awaitProgress()
+	v.WaitFor(fmt.Sprintf(`%s === %q`, state, before))
 }
 
 type confirmed struct {
@@ -133,7 +170,6 @@ func loneVisitor(s site) {
 	first.awaitPath("webrtc")
 }
 
-// reload has three fighters and no bot, so that however long the page is away, the match goes on.
 func reload(s site) {
 	page := s.menu("rollback")
 	page.Click(`label:has([name="seats"][value="3"])`)
@@ -143,11 +179,13 @@ func reload(s site) {
 	stay, leave := context.WithCancel(s.t.Context())
 	defer leave()
 	s.playNatively(stay, game.Game, code)
-	page.WaitFor(`client.seat === 1`)
-	page.awaitProgress()
+	page.reloadsInPlace()
 
-	page.Reload()
-	page.WaitFor(`client.seat === 1 && client.resumed`)
+	// The browser puts the page away, and brings it back.
+	page.Do(`globalThis.old = client; for (const name of ["pagehide", "pageshow"]) dispatchEvent(new Event(name))`)
+	page.awaitStatus("You lost touch with the other players.")
+	page.Click("#rejoin")
+	page.WaitFor(`client !== old && client.seat === 1 && client.resumed`)
 
 	page.Do(`client.onDrop((seat, reason) => globalThis.dropped = seat + " " + reason.message); 0`)
 	leave()
@@ -157,8 +195,7 @@ func reload(s site) {
 func overWebRTC(s site) {
 	a, b := s.menu("rollback"), s.visit("menu&link=home&transport=ws")
 	b.enterCode("CDF234")
-	b.awaitStatus("not found")
-	b.Do(`document.querySelector("#code").value = ""`)
+	b.awaitStatus("There is no such room.")
 	code := a.host()
 	b.enterCode(strings.ToLower(code))
 	a.awaitPath("webrtc")
@@ -167,11 +204,27 @@ func overWebRTC(s site) {
 	spectator.enterCode(code)
 	spectator.WaitFor(`client.seat === 0 && client.members().map(({ direct }) => direct).join() === "false,false"`)
 
+	b.reloadsInPlace()
+	a.WaitFor(`client.members().some(({ seat, direct }) => seat === 2 && direct)`)
+
 	b.forfeit()
-	a.awaitStatus("Ember wins")
-	spectator.awaitStatus("Ember wins")
+	a.awaitText("#banner", "You win!")
+	a.Click("#accept")
+	a.awaitText("#question", "Waiting for Tide")
+	b.Type("\n")
+	a.awaitText("#banner", "2")
+	a.forfeit()
+	a.Click("#decline")
+	a.awaitStatus("You lost: Tide wins.")
+	b.awaitStatus("You won as Tide.")
+	spectator.awaitStatus("Tide wins.")
 	s.expectSameEnd(a.confirmed(), spectator.confirmed())
 	s.expectSameEnd(a.confirmed(), b.confirmed())
+
+	a.Type(" ") // as one who is still jumping does
+	if state := browsertest.Eval[string](a.Page, `document.body.dataset.state`); state != "idle" {
+		s.t.Errorf("after the space bar the page is %s", state)
+	}
 }
 
 func throughTrouble(s site) {
@@ -199,7 +252,8 @@ func throughTrouble(s site) {
 	b.Do(`requestAnimationFrame = setTimeout = () => 0; 0`)
 	a.awaitProgress()
 	a.forfeit()
-	b.awaitStatus("Tide wins")
+	a.Click("#decline")
+	b.awaitStatus("You won as Tide.")
 	s.expectSameEnd(a.confirmed(), b.confirmed())
 }
 
@@ -230,7 +284,10 @@ func withNativePeer(s site) {
 	page := s.menu("rollback")
 	end := s.playNatively(s.t.Context(), game.Game, page.host())
 	page.awaitPath("relay")
+	page.reloadsInPlace()
 	page.forfeit()
+	page.Click("#decline")
+	page.awaitStatus("You lost")
 	s.expectSameEnd(page.confirmed(), <-end)
 }
 
@@ -243,9 +300,10 @@ func desync(s site) {
 		}
 	}
 	page := s.menu("rollback")
+	page.Do(`console.warn = (text) => globalThis.warned = text; 0`)
 	s.playNatively(s.t.Context(), faulty, page.host())
-	page.awaitStatus("Out of step on tick 100")
-	page.awaitStatus("Damage: 0 against 7")
+	page.awaitStatus("no longer agree")
+	page.WaitFor(`/tick 100: .*Damage: 0 against 7/.test(warned)`)
 }
 
 func queueOnServer(s site) {
@@ -262,7 +320,77 @@ func queueOnServer(s site) {
 	a.Click("#queue button")
 	b.WaitFor(`client.seat && !client.members`)
 	a.forfeit()
-	b.awaitStatus("wins")
+	b.awaitText("#banner", "You win!")
+}
+
+func pauseSaveAndLoad(s site) {
+	a, b := s.menu("lockstep"), s.visit("menu")
+	a.Click(`label:has([name="seats"][value="3"])`)
+	a.Click("#bots")
+	b.enterCode(a.host())
+	b.awaitStatus("Whoever came first can start")
+	b.WaitFor(`document.querySelector("#begin").hidden`)
+	a.Click("#begin")
+	b.WaitFor(`client.latestTick() > 0`)
+
+	b.Click("#open")
+	b.Click("#pause")
+	a.awaitText("#banner", "Paused by Tide")
+	b.awaitText("#banner", "Paused by you")
+	paused := a.confirmed()
+	s.expectSameEnd(paused, b.confirmed())
+	b.Click("#open")
+	b.Click("#save")
+	b.awaitStatus("saved")
+	a.Click("#unpause")
+	a.awaitProgress()
+
+	// Each notes the first state that it has of the next match.
+	for _, v := range []visitor{a, b} {
+		v.Do(`Object.defineProperty(globalThis, "client", {
+			set: (next) => Object.assign(globalThis, { next, first: { tick: next.latestTick(), hash: next.hash() } }),
+		}); 0`)
+	}
+	b.Click("#load")
+	code := b.awaitCode()
+	a.Click("#open")
+	a.enterCode(code)
+	b.WaitFor(`next.seat === 2`)
+	a.WaitFor(fmt.Sprintf(`next.seat === 1 && next.latestTick() > %d`, paused.Tick))
+	s.expectSameEnd(paused, browsertest.Eval[confirmed](b.Page, `first`))
+}
+
+func privateOnServer(s site) {
+	host, friend := s.menu("server"), s.visit("menu")
+	host.Click(`label:has([name="seats"][value="3"])`)
+	host.Click("#private button")
+	host.WaitFor(`client.latest().fighters.size === 2 && client.ticks().predicted > 30`)
+	host.awaitText("#banner", "Waiting for a rival")
+	code := browsertest.Eval[string](host.Page, `document.querySelector("#room").textContent.split(" ").pop()`)
+
+	// None of these may end the fight: a wrong code, its own room, and a room that turns it away.
+	host.Do(`client.onClose(() => globalThis.closedEarly = true); 0`)
+	host.Click("#open")
+	host.enterCode("CDF234")
+	host.awaitStatus("There is no such room.")
+	host.enterCode(code)
+	host.awaitStatus("You are in that room already.")
+	host.enterCode(s.fullRoom())
+	host.awaitStatus("That room is full.")
+	host.Click("#resume")
+
+	friend.enterCode(code)
+	host.WaitFor(fmt.Sprintf(`client.latest().phase > %d && !globalThis.closedEarly`, game.Waiting))
+}
+
+// fullRoom returns the code of a private room that has no free seat.
+func (s site) fullRoom() string {
+	room, err := client.Matchmaker{URL: s.url}.CreatePrivate(s.t.Context(), tickwire.Settings{Mode: tickwire.ModeRollback, Seats: 2})
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	s.playNatively(s.t.Context(), game.Game, room.Code) // the other seat is reserved
+	return room.Code
 }
 
 func otherControls(s site) {
@@ -274,7 +402,7 @@ func otherControls(s site) {
 	v.Do(`navigator.getGamepads = () => [null, { axes: [1, 0], buttons: [{ pressed: true }] }]; 0`)
 	v.WaitFor(me + `.vel.x > 0 && ` + me + `.jump.held`)
 
-	v.Do(`navigator.getGamepads = () => []; document.querySelector("#touch").style.display = "flex"`)
+	v.Do(`navigator.getGamepads = () => []; document.querySelector("#touch").style.display = "grid"`)
 	stick := browsertest.Eval[struct{ X, Y float64 }](v.Page,
 		`document.querySelector("#stick").getBoundingClientRect().toJSON()`)
 	v.MouseDown(stick.X+10, stick.Y+65)
@@ -284,6 +412,49 @@ func otherControls(s site) {
 	v.WaitFor(me + `.grounded && ` + me + `.vel.x === 0`)
 	v.Click("#jump")
 	v.WaitFor(`leapt`)
+
+	v.Do(`client.setInput = (input) => globalThis.given = input; 0`)
+	v.KeyDown("KeyD")
+	v.WaitFor(`given.x === 1`)
+	v.Do(`dispatchEvent(new Event("blur"))`)
+	v.WaitFor(`given.x === 0`)
+}
+
+// covered lists the pairs of controls in an element that overlap, and those that stick out of its sides.
+const covered = `((root) => {
+	const controls = [...document.querySelectorAll(root + " :is(button, input:not([type=radio]), fieldset label, #stick, #cards, #clock, #figures)")]
+		.map((e) => ({ name: e.id || e.textContent, box: e.getBoundingClientRect() })).filter(({ box }) => box.width);
+	const frame = document.querySelector(root).getBoundingClientRect();
+	const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+	return controls.flatMap((a, i) => [
+		...(a.box.left < frame.left || a.box.right > frame.right ? [a.name + " is cut off"] : []),
+		...controls.slice(0, i).filter((b) => meet(a.box, b.box)).map((b) => a.name + " covers " + b.name),
+	]);
+})`
+
+func onPhones(s site) {
+	v := s.menu("rollback")
+	v.Click(`label:has([name="seats"][value="4"])`)
+	v.Do(`globalThis.online = fetch; fetch = () => Promise.reject(new TypeError("Failed to fetch")); 0`)
+	v.Click("#quick button")
+	v.awaitStatus("The game's server cannot be reached.")
+	v.Do(`fetch = online; 0`)
+
+	v.Click("#private button")
+	s.playNatively(s.t.Context(), game.Game, v.awaitCode())
+	v.WaitFor(`client.latestTick() > 0 && document.querySelector("#cards").children.length === 4`)
+	v.Do(`client.setPaused(true)`)
+	v.Click("#open")
+	v.WaitFor(`!document.querySelector("#unpause").hidden`)
+	for _, width := range []int64{320, 390} {
+		browsertest.Run(v.Page, "resizing", chromedp.EmulateViewport(width, 568, chromedp.EmulateMobile, chromedp.EmulateTouch))
+		v.WaitFor(`document.querySelector("#stick").offsetWidth`)
+		for _, root := range []string{"main", "dialog"} {
+			if faults := browsertest.Eval[[]string](v.Page, fmt.Sprintf("%s(%q)", covered, root)); len(faults) > 0 {
+				s.t.Errorf("at %d px: %q", width, faults)
+			}
+		}
+	}
 }
 
 func TestARoomMayAskOnlyForStocksThatFit(t *testing.T) {

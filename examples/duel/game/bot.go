@@ -10,12 +10,17 @@ type bot struct {
 	*tickwire.Bot
 	input Input
 	wait  int
+	asked bool // for a rematch, after this fight
 }
 
 func newBot(b *tickwire.Bot) func(*World) Input { return (&bot{Bot: b}).play }
 
 func (b *bot) play(w *World) Input {
 	me := w.Fighters.Get(b.Seat.ID())
+	if w.OffersRematch() && !b.asked {
+		b.Command(Rematch{Accept: true})
+	}
+	b.asked = w.OffersRematch()
 	if me == nil || me.Action == Gone {
 		return Input{}
 	}

@@ -62,6 +62,11 @@ type Fighter struct {
 	Struck uint8 `net:"range=0..15"`
 
 	Jump, Attack, Dodge Button
+
+	// Away is true while the seat is held for a player who is disconnected.
+	Away bool
+	// Again is true once its player has accepted a rematch.
+	Again bool
 }
 
 // Action is what a fighter is doing.
@@ -130,7 +135,10 @@ func newFighter(seat tickwire.Seat, stocks uint8) Fighter {
 }
 
 func (p *Fighter) reset(at fixed.Vec2) {
-	*p = Fighter{Seat: p.Seat, Stocks: p.Stocks, Respawns: p.Respawns + 1, Pos: at, FacingLeft: at.X > 0, AirJump: true}
+	*p = Fighter{
+		Seat: p.Seat, Stocks: p.Stocks, Away: p.Away, Again: p.Again,
+		Respawns: p.Respawns + 1, Pos: at, FacingLeft: at.X > 0, AirJump: true,
+	}
 }
 
 func (p *Fighter) step(f *frame, in Input) {

@@ -43,6 +43,10 @@ type Config struct {
 	Stocks uint8 `net:"range=1..99"`
 	// Seconds limits the fight, unless it is zero.
 	Seconds uint16 `net:"range=0..900"`
+	// Fighters is how many to wait for, bots included, if that is more than two.
+	Fighters uint8 `net:"range=0..MaxFighters"`
+	// RematchSeconds is how long the fighters have to agree on a rematch, before the match ends.
+	RematchSeconds uint8
 }
 
 // World is the state of a match.
@@ -62,7 +66,7 @@ type Phase uint8
 
 // The phases.
 const (
-	Waiting Phase = iota // for a second fighter; the first may warm up
+	Waiting Phase = iota // for enough fighters; those who are there may warm up
 	Countdown
 	Fighting
 	Over
@@ -93,6 +97,9 @@ func step(w *World, f *frame) {
 		} else if p.Left {
 			w.Fighters.Remove(p.Seat.ID())
 		}
+		if fighter := w.Fighters.Get(p.Seat.ID()); fighter != nil && f.Complete() {
+			fighter.Away = p.Disconnected
+		}
 	}
 	for _, fighter := range w.Fighters.All() {
 		input := f.Input(fighter.Seat)
@@ -106,6 +113,9 @@ func step(w *World, f *frame) {
 	}
 	if w.Phase == Fighting {
 		w.landBlows(f)
+	}
+	if w.OffersRematch() {
+		w.arrangeRematch(f)
 	}
 	w.keepTime(f)
 }
@@ -132,17 +142,23 @@ func (w *World) keepTime(f *frame) {
 		vacated = vacated || p.Left
 	}
 	switch leader, standing := w.leader(); {
-	case w.Phase == Waiting && standing >= 2:
-		w.Phase, w.Clock = Countdown, countdownTicks
-		for _, fighter := range w.Fighters.All() {
-			fighter.reset(startingPlace(fighter.Seat))
-		}
+	case w.Phase == Waiting && standing >= max(2, int(w.Config.Fighters)):
+		w.startCountdown()
 	case w.Phase == Countdown && timeUp:
 		w.Phase, w.Clock = Fighting, w.Config.Seconds*Rate
 	case w.Phase == Fighting && (standing < 2 && !vacated || timeUp):
-		w.Phase, w.Clock, w.Winner = Over, victoryTicks, leader
+		w.Phase, w.Clock, w.Winner = Over, victoryTicks+uint16(w.Config.RematchSeconds)*Rate, leader
 	case w.Phase == Over && timeUp:
 		f.End(Result{Winner: w.Winner})
+	}
+}
+
+// startCountdown begins a fight, with everyone in place and unhurt.
+func (w *World) startCountdown() {
+	w.Phase, w.Clock, w.Winner = Countdown, countdownTicks, tickwire.Nobody
+	for _, fighter := range w.Fighters.All() {
+		fighter.reset(startingPlace(fighter.Seat))
+		fighter.Stocks, fighter.Again = w.Config.Stocks, false
 	}
 }
 

@@ -134,3 +134,54 @@ func TestTakingABotsSeatIsNoForfeitButLeavingIs(t *testing.T) {
 		t.Errorf("after a rival has left, the winner is %d", b.World().Winner)
 	}
 }
+
+func TestAFighterWhoReloadsIsNeitherBeatenNorHealed(t *testing.T) {
+	for players := 2; players <= 3; players++ {
+		m := gametest.NewPeerMatch(Game, gametest.PeerMatchOptions{Players: players, Link: "home"})
+		stays, goes := m.Join(gametest.PeerOptions{}), m.Join(gametest.PeerOptions{})
+		if players == 3 {
+			m.Join(gametest.PeerOptions{})
+		}
+		fighter := func() *Fighter { return stays.Latest().Fighters.Get(goes.Seat().ID()) }
+		m.Run(5 * time.Second)
+		goes.SetInput(Input{X: 1})
+		m.RunUntil(time.Minute, func() bool { return fighter().Stocks == 2 })
+		goes.SetInput(Input{})
+		goes.Kill()
+		wasAway := m.RunUntil(time.Minute, func() bool { return fighter().Away })
+		m.Join(gametest.PeerOptions{Seat: goes.Seat()})
+		m.Run(5 * time.Second)
+		if !wasAway || fighter().Away || fighter().Stocks != 2 || stays.Latest().Phase != Fighting {
+			t.Errorf("among %d, the phase is %d and the fighter %+v", players, stays.Latest().Phase, fighter())
+		}
+	}
+}
+
+func TestARematchTakesEveryPersonAndNoBotStandsInItsWay(t *testing.T) {
+	for name, answer := range map[string]func(*gametest.Player[World, Input]) (again bool){
+		"accepted": func(p *gametest.Player[World, Input]) bool { return p.Command(Rematch{Accept: true}) == nil },
+		"declined": func(p *gametest.Player[World, Input]) bool { return p.Command(Rematch{}) != nil },
+		"ignored":  func(*gametest.Player[World, Input]) bool { return false },
+	} {
+		m := gametest.New(Game, gametest.Options[World, Input]{Bots: 1, Config: Config{Stocks: 2, Seconds: 5, RematchSeconds: 10}})
+		ann, bob := m.Join(gametest.PlayerOptions{}), m.Join(gametest.PlayerOptions{})
+		ann.SetInput(Input{X: -1})
+		m.RunUntil(time.Minute, func() bool { return m.World().Phase == Over })
+		ann.SetInput(Input{})
+		if err := ann.Command(Rematch{Accept: true}); err != nil {
+			t.Fatal(err)
+		}
+		m.Run(time.Second)
+		again := answer(bob)
+		m.Run(time.Second)
+		if w := m.World(); (w.Phase == Countdown) != again || w.OffersRematch() != (name == "ignored") {
+			t.Errorf("%s: the phase is %d, with %d ticks left", name, w.Phase, w.Clock)
+		}
+		if fighter := m.World().Fighters.Get(ann.Seat().ID()); (fighter.Stocks == 2) != again {
+			t.Errorf("%s: the fighter is %+v", name, fighter)
+		}
+		if ended := m.RunUntil(11*time.Second, func() bool { return ann.Err() != nil }); ended == again {
+			t.Errorf("%s: the player has the error %v", name, ann.Err())
+		}
+	}
+}

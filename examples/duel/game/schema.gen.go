@@ -9,7 +9,7 @@ import (
 
 // schema describes the types of Game.
 var schema = wire.Build(
-	wire.Identity{Version: 2, Name: "duel", Hash: 0xae0ae9cca172b566, Rules: 0x586b344f6f59bac8},
+	wire.Identity{Version: 2, Name: "duel", Hash: 0x9365d43a1a35eab6, Rules: 0x2d06c728dcd40639},
 	_World,
 	_Input,
 	wire.Table("Fighters", _Fighter, wire.TableOptions{Mode: wire.PredictAll},
@@ -19,6 +19,7 @@ var schema = wire.Build(
 	wire.Event[World](_KnockOut),
 	wire.Event[World](_Leap),
 	wire.Message[World](_Result),
+	wire.Command[World](_Rematch),
 )
 
 var _PhaseConstants = []wire.Constant{
@@ -115,6 +116,8 @@ var _Fighter = wire.Struct[Fighter]{
 		{Name: "Jump", Kind: wire.KindStruct, Fields: _Button.Fields},
 		{Name: "Attack", Kind: wire.KindStruct, Fields: _Button.Fields},
 		{Name: "Dodge", Kind: wire.KindStruct, Fields: _Button.Fields},
+		{Name: "Away", Kind: wire.KindBool},
+		{Name: "Again", Kind: wire.KindBool},
 	},
 	Visit: _visitFighter,
 }
@@ -144,6 +147,8 @@ func _visitFighter(c *wire.Cursor, v *Fighter) {
 	_visitButton(c, &v.Jump)
 	_visitButton(c, &v.Attack)
 	_visitButton(c, &v.Dodge)
+	wire.Bool(c, &v.Away)
+	wire.Bool(c, &v.Again)
 }
 
 var _Config = wire.Struct[Config]{
@@ -151,6 +156,8 @@ var _Config = wire.Struct[Config]{
 	Fields: []wire.Field{
 		{Name: "Stocks", Kind: wire.KindInt, Min: 1, Max: 99},
 		{Name: "Seconds", Kind: wire.KindInt, Max: 900},
+		{Name: "Fighters", Kind: wire.KindInt, Max: 4},
+		{Name: "RematchSeconds", Kind: wire.KindInt, Max: 255},
 	},
 	Visit: _visitConfig,
 }
@@ -158,6 +165,8 @@ var _Config = wire.Struct[Config]{
 func _visitConfig(c *wire.Cursor, v *Config) {
 	wire.Int(c, &v.Stocks)
 	wire.Int(c, &v.Seconds)
+	wire.Int(c, &v.Fighters)
+	wire.Int(c, &v.RematchSeconds)
 }
 
 var _Hit = wire.Struct[Hit]{
@@ -222,4 +231,16 @@ var _Result = wire.Struct[Result]{
 
 func _visitResult(c *wire.Cursor, v *Result) {
 	wire.Int(c, &v.Winner)
+}
+
+var _Rematch = wire.Struct[Rematch]{
+	Name: "Rematch",
+	Fields: []wire.Field{
+		{Name: "Accept", Kind: wire.KindBool},
+	},
+	Visit: _visitRematch,
+}
+
+func _visitRematch(c *wire.Cursor, v *Rematch) {
+	wire.Bool(c, &v.Accept)
 }

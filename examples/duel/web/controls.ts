@@ -86,5 +86,6 @@ export class Controls {
       if (buttons) lean(clientX - x - width / 2, clientY - y - height / 2);
     };
     stick.onpointerup = stick.onpointerleave = () => lean(0, 0);
+    addEventListener("blur", () => lean(0, 0));
   }
 }

@@ -4,6 +4,7 @@ import { type FullOptions, join as joinServer } from "tickwire/full";
 import type { RoomInfo } from "tickwire/match";
 import { join as joinPeers, type Waiting } from "tickwire/peer";
 import type { Client } from "./game.ts";
+import { saveFor } from "./saves.ts";
 import { schema } from "./schema.gen.ts";
 
 // The address may choose, as in ?link=far&transport=ws&relay&timeout=10000&watch.
@@ -24,7 +25,8 @@ export function enter(
   const relayOnly = query.has("relay");
   const timeout = Number(query.get("timeout"));
   const spectate = query.has("watch");
-  return joinPeers(schema, { ...options, relayOnly, spectate, timeout, signal, onWaiting });
+  const load = spectate ? undefined : saveFor(room);
+  return joinPeers(schema, { ...options, relayOnly, spectate, timeout, load, signal, onWaiting });
 }
 
 /** With ?replay in the address, the full client opens a recording in place of a room. */

@@ -1,10 +1,29 @@
 // The matchmaking screen. Each of its ways ends in a room.
 
-import { Matchmaker, type Mode, type RoomInfo, type Settings } from "tickwire/match";
+import {
+  Code,
+  Matchmaker,
+  type Mode,
+  type Progress,
+  Reason,
+  type RoomInfo,
+  type Settings,
+} from "tickwire/match";
 import { element, make } from "./game.ts";
+import { savedSettings } from "./saves.ts";
+import { Refusal } from "./words.ts";
 
 /** Finds a room, unless the signal gives that up. */
 export type Search = (signal: AbortSignal) => Promise<RoomInfo>;
+
+/** What the player can ask of the page. */
+export interface Actions {
+  /** Leaves the fight for whichever room the search finds. */
+  start(search: Search): void;
+  /** Goes to one room, and stays in the fight if it cannot. */
+  visit(search: Search): void;
+  cancel(): void;
+}
 
 export const modeNames = { rollback: "Rollback", lockstep: "Lockstep", server: "Server" };
 
@@ -15,6 +34,8 @@ const dialog = element("menu", HTMLDialogElement);
 const choices = element("settings", HTMLFormElement);
 const status = element("status", HTMLElement);
 const beginButton = element("begin", HTMLButtonElement);
+const rejoinButton = element("rejoin", HTMLButtonElement);
+const loadButton = element("load", HTMLButtonElement);
 const rooms = new Matchmaker();
 
 /** Returns what the player has chosen. Bots leave seats for this many people. */
@@ -31,32 +52,33 @@ function settings(people: number): Settings {
 
 export const quickMatch: Search = () => rooms.quick(settings(1));
 
-const queue: Search = (signal) => {
+const queue: Search = async (signal) => {
   const skill = element("skill", HTMLInputElement).valueAsNumber;
-  return rooms.queue(
-    { ...settings(1), skill },
-    {
-      signal,
-      onProgress: ({ range, secondsLeft }) =>
-        showWait(
-          `Looking for rivals within ${Math.round(range)} of your skill (${secondsLeft} s left)`,
-        ),
-    },
-  );
+  const onProgress = ({ range, secondsLeft }: Progress) =>
+    showWait(
+      `Looking for rivals within ${Math.round(range)} of your skill (${secondsLeft} s left)`,
+    );
+  try {
+    return await rooms.queue({ ...settings(1), skill }, { signal, onProgress });
+  } catch (error) {
+    const expired = error instanceof Reason && error.code === Code.Timeout;
+    throw expired ? new Refusal("No rival came in time.") : error;
+  }
 };
 
-/** Makes the menu work. It calls `start` with each search that the player asks for. */
-export function setUpMenu(start: (search: Search) => void, cancel: () => void): void {
-  const onSubmit = (id: string, search: Search) => {
+/** Makes the menu work. */
+export function setUpMenu({ start, visit, cancel }: Actions): void {
+  const onSubmit = (id: string, search: Search, go = start) => {
     element(id, HTMLFormElement).onsubmit = (event) => {
       event.preventDefault();
-      start(search);
+      go(search);
     };
   };
   onSubmit("quick", quickMatch);
   onSubmit("queue", queue);
   onSubmit("private", () => rooms.createPrivate(settings(2)));
-  onSubmit("find", () => rooms.find(element("code", HTMLInputElement).value));
+  onSubmit("find", () => rooms.find(element("code", HTMLInputElement).value), visit);
+  loadButton.onclick = () => start(() => rooms.createPrivate(savedSettings()));
   element("cancel", HTMLButtonElement).onclick = cancel;
   element("resume", HTMLButtonElement).onclick = closeMenu;
   element("open", HTMLButtonElement).onclick = () => openMenu("");
@@ -66,12 +88,12 @@ export function setUpMenu(start: (search: Search) => void, cancel: () => void): 
     if (dialog.open && document.body.dataset.state === "playing") closeMenu();
     else if (!dialog.open) openMenu("");
   });
-  const refresh = () => dialog.open && !document.hidden && listRooms(start);
+  const refresh = () => dialog.open && !document.hidden && listRooms(visit);
   dialog.ontoggle = refresh;
   setInterval(refresh, listEvery);
 }
 
-async function listRooms(start: (search: Search) => void): Promise<void> {
+async function listRooms(visit: Actions["visit"]): Promise<void> {
   const page = await rooms.list({ free: 1, limit: 8 }).catch(() => undefined); // until the next look
   const list = element("rooms", HTMLElement);
   const shown = JSON.stringify(page);
@@ -80,7 +102,7 @@ async function listRooms(start: (search: Search) => void): Promise<void> {
   list.replaceChildren(
     ...page.rooms.map((room) => {
       const join = make("button", "Join");
-      join.onclick = () => start(async () => room);
+      join.onclick = () => visit(async () => room);
       const details = `${room.players} of ${room.seats} · stocks: ${room.properties.stocks ?? 3}`;
       return make("li", make("b", modeNames[room.mode]), make("span", details), join);
     }),
@@ -89,7 +111,15 @@ async function listRooms(start: (search: Search) => void): Promise<void> {
 
 export function openMenu(message: string): void {
   status.textContent = message;
+  loadButton.hidden = !savedSettings();
   if (!dialog.open) dialog.showModal();
+  status.scrollIntoView({ block: "nearest" }); // on a phone the menu scrolls
+}
+
+/** Shows the way back into the last room, or hides it. */
+export function offerRejoin(rejoin?: () => void): void {
+  rejoinButton.hidden = !rejoin;
+  rejoinButton.onclick = rejoin ?? null;
 }
 
 export function closeMenu(): void {

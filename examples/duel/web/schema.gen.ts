@@ -27,7 +27,7 @@ export interface Input {
 
 /** Phase is how far a match has come. */
 export const Phase = {
-  /** for a second fighter; the first may warm up */
+  /** for enough fighters; those who are there may warm up */
   Waiting: 0,
   Countdown: 1,
   Fighting: 2,
@@ -70,6 +70,10 @@ export interface Fighter {
   jump: Button;
   attack: Button;
   dodge: Button;
+  /** Away is true while the seat is held for a player who is disconnected. */
+  away: boolean;
+  /** Again is true once its player has accepted a rematch. */
+  again: boolean;
 }
 
 /** Config is a match's settings. */
@@ -77,6 +81,10 @@ export interface Config {
   stocks: number;
   /** Seconds limits the fight, unless it is zero. */
   seconds: number;
+  /** Fighters is how many to wait for, bots included, if that is more than two. */
+  fighters: number;
+  /** RematchSeconds is how long the fighters have to agree on a rematch, before the match ends. */
+  rematchSeconds: number;
 }
 
 /** Action is what a fighter is doing. */
@@ -102,7 +110,14 @@ export interface Button {
 }
 
 /** What a player may ask of the simulation, by name. */
-export type Commands = Record<never, never>;
+export interface Commands {
+  Rematch: Rematch;
+}
+
+/** Rematch answers the offer of another fight in the same room. It takes every fighter to accept, and one to decline. */
+export interface Rematch {
+  accept: boolean;
+}
 
 /** What the simulation announces, by name. */
 export interface Events {
@@ -167,7 +182,7 @@ export interface Game {
 /** The game's types as data, from which a client decodes, encodes and interpolates. */
 export const schema: Schema<Game> = {
   name: "duel",
-  hash: "ae0ae9cca172b566",
+  hash: "9365d43a1a35eab6",
   world: [
     { name: "phase", kind: "int", min: 0, max: 3 },
     { name: "clock", kind: "int", min: 0, max: 65535 },
@@ -206,6 +221,8 @@ export const schema: Schema<Game> = {
         { name: "held", kind: "bool" },
         { name: "fresh", kind: "int", min: 0, max: 6 },
       ] },
+      { name: "away", kind: "bool" },
+      { name: "again", kind: "bool" },
     ] },
   ],
   input: [
@@ -218,8 +235,14 @@ export const schema: Schema<Game> = {
   config: { name: "config", fields: [
     { name: "stocks", kind: "int", min: 1, max: 99 },
     { name: "seconds", kind: "int", min: 0, max: 900 },
+    { name: "fighters", kind: "int", min: 0, max: 4 },
+    { name: "rematchSeconds", kind: "int", min: 0, max: 255 },
   ] },
-  commands: [],
+  commands: [
+    { name: "Rematch", index: 0, fields: [
+      { name: "accept", kind: "bool" },
+    ] },
+  ],
   events: [
     { name: "Hit", index: 0, fields: [
       { name: "by", kind: "seat" },

@@ -46,7 +46,7 @@ func TestAPeerThatBreaksTheRulesIsDroppedWithAReason(t *testing.T) {
 			forge(bad, to, run{bad.membership.own.held - 5, []tickInput{otherThan(bad.membership.own.at(bad.membership.own.held - 5))}})
 		},
 		"no such type": func(bad, to *Mesh) {
-			forge(bad, to, run{bad.membership.own.held + 1, []tickInput{{duelRules.Idle, []byte{0, 1, 0x80}}}})
+			forge(bad, to, run{bad.membership.own.held + 1, []tickInput{{duelRules.Idle, []byte{0, 1, 0x40}}}})
 		},
 		"ends too soon": func(bad, to *Mesh) { bad.members.find(to.ID).conn.SendUnreliable([]byte{0xc0}) },
 		"unexpected":    func(bad, to *Mesh) { bad.members.send(bad.members.find(to.ID), []byte{99}) },
