@@ -90,7 +90,7 @@ func (p *Peer) justLostRoom() bool {
 func (p *Peer) leaveReason() closing.Reason {
 	why := closing.ReasonOf(p.Err())
 	switch dropped := resumable(why) || why.Code == closing.Kicked; {
-	case dropped && p.Seated() != 0:
+	case dropped && (p.Seated() != 0 || p.Seat != 0):
 		why.Code = closing.Lost
 	case resumable(why):
 		why.Code = closing.Left

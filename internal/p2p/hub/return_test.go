@@ -83,6 +83,24 @@ func TestOnePlayerOfThreeKeepsTheMatchWhileTwoPagesReload(t *testing.T) {
 	}
 }
 
+func TestAPageThatReloadsAgainBeforeItIsSeatedKeepsItsPlace(t *testing.T) {
+	v := newVenue(t, 2, func(o *RoomOptions) { o.Seats = 2 })
+	a, b := v.join("a", mesh.Player), v.join("b", mesh.Player)
+	v.name(b)
+	for range 3 {
+		b.Close(closing.Lost.Because("the page was left"))
+		v.run(2 * lingerFor)
+		if stranger := v.join("stranger", mesh.Player); !errors.Is(stranger.Err(), closing.RoomFull) {
+			t.Fatalf("a stranger got %v", stranger.Err())
+		}
+		b = v.join("b", mesh.Player)
+	}
+	v.advance(2*time.Second, a, b)
+	if b.walkerName() != "b" {
+		t.Errorf("it has the walker %q", b.walkerName())
+	}
+}
+
 func TestAPlayerWhoWasDroppedForSilenceKeepsItsPlace(t *testing.T) {
 	v := newVenue(t, 2, func(o *RoomOptions) { o.Seats = 2 })
 	a, b := v.join("a", mesh.Player), v.join("b", mesh.Player)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickwire/tickwire/examples/duel/game"
 	"github.com/tickwire/tickwire/internal/clients/bridge"
+	"github.com/tickwire/tickwire/internal/closing"
 	"github.com/tickwire/tickwire/internal/netcode/protocol"
 	"github.com/tickwire/tickwire/internal/p2p/hub"
 	"github.com/tickwire/tickwire/internal/p2p/mesh"
@@ -192,5 +193,28 @@ func TestHiddenStateIsRefusedUnlessAllowed(t *testing.T) {
 	}
 	if refusal := p.read(p.peer.Peer(false, true, true, 0)); refusal.body != "" {
 		t.Errorf("with hidden state allowed, the answer is %v", refusal)
+	}
+}
+
+func TestAPagePausesAndSavesAndIsToldWhatIsNoSave(t *testing.T) {
+	m := newMatch()
+	m.run(30)
+	a, b := m.pages[0], m.pages[1]
+	b.read(b.peer.Pause(true))
+	m.run(30)
+	if by := a.read(a.peer.PausedBy()).body; math.Float64frombits(binary.LittleEndian.Uint64([]byte(by))) != 2 {
+		t.Errorf("the match is paused by % x", by)
+	}
+	save := a.read(a.peer.Save())
+
+	p := &page{}
+	p.Bridge = bridge.New(sim.MustCompile(game.Game))
+	p.peer = New(p.Bridge, sim.MustCompile(game.Game))
+	if refusal := p.read(p.peer.Offer(p.put(save.body), 0)); save.kind != Saved || refusal.body != "" {
+		t.Errorf("the save is of kind %d, and loading it gave %v", save.kind, refusal)
+	}
+	refusal := p.read(p.peer.Offer(p.put(save.body[:len(save.body)-1]), 0))
+	if closing.Code(refusal.a) != closing.Malformed || refusal.body != "the save cannot be loaded: it is damaged or cut short" {
+		t.Errorf("part of a save gave %v", refusal)
 	}
 }
