@@ -84,7 +84,7 @@ func TestAPrivateRoomIsJoinedByCodeWatchedWhenFullAndRejoined(t *testing.T) {
 
 func TestAMatchIsPausedSavedAndLoadedInAPrivateRoom(t *testing.T) {
 	p, g := newParty(t), yardGame()
-	_, url := p.serve(g, serverOptions{})
+	_, url := p.serve(g, serverOptions{Peers: server.Peers{Referee: true}}) // who must hold up neither match
 	a, b := p.add(peer.Join(p.ctx, g, url, quick(2, nil))), p.add(peer.Join(p.ctx, g, url, quick(2, nil)))
 	p.play(a, b)
 	must(t, b.SetPaused(true))

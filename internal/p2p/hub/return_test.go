@@ -141,7 +141,8 @@ func TestTheOnlyPlayerIsToldAtOnceThatARestartHasLostTheMatch(t *testing.T) {
 	v.run(time.Second)
 	a.frozen = true
 	a = v.join("a", mesh.Player)
-	if v.run(frame); !errors.Is(a.Err(), closing.Ended) {
+	v.run(frame)
+	if !errors.Is(a.Err(), closing.Ended) {
 		t.Errorf("it got %v", a.Err())
 	}
 }
@@ -157,7 +158,8 @@ func TestWhoeverBringsASaveFoundsTheMatchOnceItsPeopleAreThere(t *testing.T) {
 	v := newVenue(t, 4, func(o *RoomOptions) { o.MayLoad, o.Terms.Seed = true, 8 })
 	a = v.join("a", mesh.Player)
 	c = v.joinWith("c", mesh.Player, saved)
-	if v.run(time.Second); v.room.Started() {
+	v.run(time.Second)
+	if v.room.Started() {
 		t.Fatal("it started with two of three")
 	}
 	b = v.join("b", mesh.Player)
