@@ -18,7 +18,7 @@ import (
 	"github.com/tickwire/tickwire/internal/tool/bundle"
 )
 
-// playedInC is what testdata/c/play.c reports.
+// playedInC is what testdata/c/play.c reports. Its scenario is the transport of one of its two clients.
 var playedInC = []string{"seats differ: 1", "survived its mistakes", "ahead of the server", "message Привет, 世界", "ended"}
 
 // compileC puts a library in a new folder, and links play.c with it there.
@@ -53,7 +53,7 @@ func TestCIsCleanUnderAddressSanitizer(t *testing.T) {
 	_, err = serve(t, &s, paraderules.Game, options).ListenUDP("127.0.0.1:0")
 	check(t, err)
 	play := program{args: []string{filepath.Join(dir, "play.exe")}, env: []string{"LD_LIBRARY_PATH=" + dir, "DYLD_LIBRARY_PATH=" + dir}}
-	if got := play.run(t, "", s.url); !slices.Equal(got, playedInC) {
+	if got := play.run(t, "udp", s.url); !slices.Equal(got, playedInC) {
 		t.Errorf("the program reported %q, want %q", got, playedInC)
 	}
 }
@@ -76,12 +76,15 @@ func TestTheWindowsLibraryAndServerPlayUnderWine(t *testing.T) {
 	prefix := t.TempDir()
 	// The overrides keep Wine from offering to download anything, and from writing menu entries.
 	env := []string{"WINEPREFIX=" + prefix, "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=", "DISPLAY="}
+	// These commands concern this prefix alone. The services that they leave running would hold a pipe open.
+	manage := func(name string, args ...string) error {
+		cmd := exec.Command(name, args...)
+		cmd.Env = append(cmd.Environ(), env...)
+		return cmd.Run()
+	}
 	t.Cleanup(func() {
-		for _, flag := range []string{"--kill", "--wait"} { // these concern this prefix alone
-			stop := exec.Command("wineserver", flag)
-			stop.Env = append(stop.Environ(), env...)
-			_ = stop.Run() // it fails if all has ended already
-		}
+		_ = manage("wineserver", "--kill") // it fails if that has ended already
+		check(t, manage("wineserver", "--wait"))
 	})
 
 	library, err := bundle.BuildLibrary(t.Context(), paradeDir, bundle.Target{OS: "windows", Arch: "amd64"}, compiler)
@@ -92,12 +95,15 @@ func TestTheWindowsLibraryAndServerPlayUnderWine(t *testing.T) {
 		"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(dir, "server.exe"), ".")
 	check(t, err)
 
-	program{args: []string{wine, "wineboot", "--init"}, env: env}.run(t, "", "")
+	check(t, manage("wineserver", "--persistent=60"))
+	check(t, manage(wine, "wineboot", "--init"))
 	if random := filepath.Join(prefix, "drive_c/windows/system32/bcryptprimitives.dll"); !exists(random) {
 		runTool(t, compiler, "-shared", "-Wall", "-Werror", "-o", random, "testdata/wine/bcryptprimitives.c", "-ladvapi32")
 	}
-	url := startServer(t, program{dir, []string{wine, "server.exe", "serve", "--addr", "127.0.0.1:0", "--max-load", "1"}, env})
-	if got := (program{dir, []string{wine, "play.exe"}, env}).run(t, "", url); !slices.Equal(got, playedInC) {
+	// Wine 8 lacks a setting that Go gives every UDP socket.
+	serve := []string{wine, "server.exe", "serve", "--addr", "127.0.0.1:0", "--udp-addr", "off", "--max-load", "1"}
+	url := startServer(t, program{dir, serve, env})
+	if got := (program{dir, []string{wine, "play.exe"}, env}).run(t, "ws", url); !slices.Equal(got, playedInC) {
 		t.Errorf("the program reported %q, want %q", got, playedInC)
 	}
 }

@@ -114,7 +114,7 @@ static void make_mistakes(tickwire_handle live) {
 
 int main(void) {
     client *me = &both[0];
-    me->handle = join("udp");
+    me->handle = join(getenv("SCENARIO"));
     both[1].handle = join("ws");
     while (me->walkers < 2 || both[1].walkers < 2) {
         frame();
