@@ -62,7 +62,7 @@ func compile(ctx context.Context, main *mainPackage, exports string, env []strin
 	if err != nil {
 		return nil, err
 	}
-	file := filepath.Join(scratch, "tickwire.out")
+	file := filepath.Join(scratch, "tickwire.dll") // Windows keeps this name within a library, and programs then load it by that
 	args := []string{"build", wasmenv.Flag, "-buildmode=c-shared", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", file}
 	if _, err = Go(ctx, main.Dir, env, slices.Concat(args, flags, []string{"."})...); err != nil {
 		return nil, err
