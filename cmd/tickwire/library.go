@@ -35,11 +35,10 @@ func (c *buildCommand) buildLibrary(ctx context.Context, dir, out string, target
 		return err
 	}
 	for _, client := range clients {
-		path := client.Library(target.OS, target.Arch)
-		if err := library.Install(path); err != nil {
+		if err := client.Install(library, target.OS, target.Arch); err != nil {
 			return err
 		}
-		within, _ := filepath.Rel(dir, path) // both are absolute
+		within, _ := filepath.Rel(dir, client.Library(target.OS, target.Arch)) // both are absolute
 		fmt.Println("Copied to", filepath.Join(c.Dir, within))
 	}
 	return os.WriteFile(filepath.Join(filepath.Dir(out), bundle.HeaderFile), library.Header, 0o666)

@@ -76,7 +76,7 @@ func (g *game) client(t testing.TB, engine *bindings.Engine, program fs.FS) (dir
 
 	library, err := g.library()
 	check(t, err)
-	check(t, library.Install(client.Library(bundle.Native.OS, bundle.Native.Arch)))
+	check(t, client.Install(library, bundle.Native.OS, bundle.Native.Arch))
 	return client.Dir
 }
 

@@ -12,6 +12,7 @@ import (
 
 //go:embed love
 //go:embed godot
+//go:embed csharp
 var sources embed.FS
 
 // An Engine is a sort of client.
@@ -33,6 +34,7 @@ var (
 	All = []*Engine{
 		Love,
 		Godot,
+		CSharp,
 	}
 )
 

@@ -26,7 +26,7 @@ func installLibrary(ctx context.Context, dir string) error {
 		return err
 	}
 	for _, client := range clients {
-		if err := library.Install(client.Library(bundle.Native.OS, bundle.Native.Arch)); err != nil {
+		if err := client.Install(library, bundle.Native.OS, bundle.Native.Arch); err != nil {
 			return err
 		}
 	}

@@ -13,8 +13,9 @@ import (
 
 // typeWriters gives each engine's generated files, by their paths within its binding.
 var typeWriters = map[*bindings.Engine]func(*source, *game) []File{
-	bindings.Love:  writeLua,
-	bindings.Godot: writeGDScript,
+	bindings.Love:   writeLua,
+	bindings.Godot:  writeGDScript,
+	bindings.CSharp: writeCSharp,
 }
 
 // clientFiles returns the binding and the game's types, for a client in another engine.
