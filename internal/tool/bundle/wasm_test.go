@@ -62,7 +62,7 @@ func TestAProgramWithNoGameInReachSaysSo(t *testing.T) {
 }
 
 func TestOnlyTheAuthorsFunctionsKeepTheirLines(t *testing.T) {
-	main := mainPackage{listing{ImportPath: enginePath + "/examples/arena"}, map[string]listing{"math/bits": {Standard: true}}}
+	main := mainPackage{listing: listing{ImportPath: enginePath + "/examples/arena"}, imports: map[string]listing{"math/bits": {Standard: true}}}
 	for function, want := range map[string]bool{
 		"main.step":                                           true,
 		"example.com/rules.(*Board).Move":                     true,

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"runtime/debug"
 	"slices"
@@ -98,7 +99,7 @@ func TestFindReadsTheArgumentsOfDirectives(t *testing.T) {
 		{Dir: filepath.Join(root, "b/game"), TS: filepath.Join(root, "b.ts")},
 		{Dir: filepath.Join(root, "b"), TS: filepath.Join(root, "b/c.ts")},
 	}
-	if err != nil || !slices.Equal(found, want) {
+	if err != nil || !reflect.DeepEqual(found, want) {
 		t.Errorf("found %v, %v; want %v", found, err, want)
 	}
 }
