@@ -25,7 +25,8 @@ const style = `
   #marks .leave { top: auto; bottom: 0; background: #ff8a7a }
   #marks .bot { opacity: 0.4 }
   #time { font-variant-numeric: tabular-nums; white-space: nowrap }
-  #speed { flex: none }
+  #speed { flex: none; padding: 0 2px }
+  #changes { flex-shrink: 9 }
   #seat, #changes { min-width: 0; max-width: 12em; text-overflow: ellipsis }
   #status { color: #a9b2c6 }
   #status.bad { color: #ffb4a8 }`;

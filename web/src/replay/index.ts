@@ -5,7 +5,6 @@ import { download } from "../http.ts";
 import type { GameTypes, Schema } from "../schema.ts";
 import { Code, Reason } from "../transport/connection.ts";
 import { type Replay, ReplayClient } from "./client.ts";
-import { firstToWatch } from "./players.ts";
 
 export type { Client, Stats } from "../client.ts";
 export { Code, Reason } from "../transport/connection.ts";
@@ -53,7 +52,7 @@ export async function replay<G extends GameTypes>(
     : await (await import("./picker.ts")).pick({ linked, open });
 
   const seat = options.seat ?? Number(query.get("seat"));
-  const stay = seat ? undefined : firstToWatch(client.stays);
+  const stay = seat ? undefined : (client.stays.find(({ bot }) => !bot) ?? client.stays[0]);
   client.seat = seat || stay?.seat || client.seat;
   if (stay && stay.from > client.first + 1) client.seek(stay.from);
   if (options.bar !== false) {

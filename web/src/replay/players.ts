@@ -24,11 +24,6 @@ export function stayAt(stays: readonly Stay[], seat: number, tick: number): Stay
   return stays.findLast((stay) => stay.seat === seat && stay.from <= tick && tick < stay.to);
 }
 
-/** Returns whom to watch unless told otherwise: the first person to join, or else the first bot. */
-export function firstToWatch(stays: readonly Stay[]): Stay | undefined {
-  return stays.find(({ bot }) => !bot) ?? stays[0];
-}
-
 /**
  * Returns the joins and leaves in order, without the bots that were there from the start. If there
  * are more than `most`, the people's come first.
