@@ -105,6 +105,7 @@ func serve[W, I any](
 			return err
 		}
 	}
+	s.Log = withReadableStacks(s.Log, out)
 	if folder := defaultFolder(rules, s); folder != "" && flags.Cluster.NATS == "" {
 		s.State = folder
 		cmp.Or(s.Log, slog.Default()).Info("the game is saved in a folder; --state names another", "folder", folder)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	mathrand "math/rand/v2"
 	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/tickwire/tickwire"
@@ -137,7 +138,7 @@ func (s *engine) setup(h *host, info tickwire.RoomInfo) (setup sim.Setup, err er
 	defer h.Leave()
 	defer func() {
 		if cause := recover(); cause != nil {
-			s.options.Log.Error("the Config hook panicked", "room", info.ID, "panic", fmt.Sprint(cause))
+			s.options.Log.Error("the Config hook panicked", "room", info.ID, "panic", fmt.Sprint(cause), "stack", string(debug.Stack()))
 			err = errors.New("the room's config could not be made")
 		}
 	}()

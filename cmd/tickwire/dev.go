@@ -10,8 +10,8 @@ import (
 	"strconv"
 
 	"github.com/tickwire/tickwire/internal/cmdline"
+	"github.com/tickwire/tickwire/internal/tool/bundle"
 	"github.com/tickwire/tickwire/internal/tool/devserver"
-	"github.com/tickwire/tickwire/internal/tool/scaffold"
 	"github.com/tickwire/tickwire/internal/transport/netsim"
 )
 
@@ -37,7 +37,7 @@ func (c *devCommand) Run(ctx context.Context, steps *progress) error {
 	if err != nil {
 		return err
 	}
-	if err := scaffold.RefreshTypes(dir); err != nil {
+	if err := bundle.CopyClients(dir); err != nil {
 		return err
 	}
 	public, err := c.listen()

@@ -14,6 +14,7 @@ type newCommand struct {
 	Dir    string   `arg:"" help:"The folder for the game. It must be new or empty, except to add a client."`
 	Module string   `placeholder:"PATH" help:"The path of its Go module. The default is example.com/NAME."`
 	Client []string `placeholder:"ENGINE" help:"Add a client in another engine: love, godot or csharp."`
+	Vite   bool     `help:"Build the page with Vite, which dev and build then install and run. It needs Node.js."`
 }
 
 // clientCommands says how each engine's starter is run, from the game's folder.
@@ -29,10 +30,10 @@ func (c *newCommand) Run(ctx context.Context, steps *progress) error {
 	if err != nil {
 		return err
 	}
-	if len(engines) > 0 && c.Module == "" && scaffold.Exists(c.Dir) {
+	if len(engines) > 0 && c.Module == "" && !c.Vite && scaffold.Exists(c.Dir) {
 		err = scaffold.AddClients(c.Dir, engines)
 	} else {
-		err = scaffold.New(ctx, scaffold.Options{Dir: c.Dir, Module: c.Module, Clients: engines, Progress: steps.start})
+		err = scaffold.New(ctx, scaffold.Options{Dir: c.Dir, Module: c.Module, Vite: c.Vite, Clients: engines, Progress: steps.start})
 	}
 	steps.end()
 	if err != nil {

@@ -29,6 +29,7 @@ func TestDevFollowsEachSave(t *testing.T) {
 	browser, temp := browsertest.Start(t), t.TempDir()
 	game := fromClone(t).newGame("a café").with("TMPDIR=" + temp)
 	game.expose()
+	game.plantPanics()
 	// This is how Notepad used to save.
 	for _, name := range []string{"main.go", "game/game.go", "web/main.ts", "web/index.html", "web/style.css", "web/tsconfig.json"} {
 		game.write(name, "\ufeff"+strings.ReplaceAll(game.read(name), "\n", "\r\n"))
@@ -64,13 +65,19 @@ func TestDevFollowsEachSave(t *testing.T) {
 
 	t.Log("a change to the page keeps the seat")
 	game.edit("web/main.ts", "const pen =", "const pen = =")
-	awaitProblem(page, "main.ts:4:")
+	awaitProblem(page, "web/main.ts:")
 	reloads(page, func() { game.edit("web/main.ts", "const pen = =", "const pen =") })
 	page.WaitFor("client.resumed")
 
 	t.Log("WebTransport works beside the front")
 	reloads(page, func() { game.edit("web/main.ts", "{ link:", `{ transport: "webtransport", link:`) })
 	skate(page)
+
+	t.Log("the inspector opens a replay in the game's page")
+	watchReplay(t, browser, inspector)
+
+	t.Log("a panic in the step shows its stack")
+	panicsShow(t, game, dev, page)
 
 	page.Close()
 	dev.stop()

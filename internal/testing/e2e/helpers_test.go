@@ -86,9 +86,9 @@ func (s shell) with(env ...string) shell {
 }
 
 // newGame makes a game, and returns a shell in its folder.
-func (s shell) newGame(name string) shell {
+func (s shell) newGame(name string, flags ...string) shell {
 	s.Helper()
-	s.run(s.tool, "new", name)
+	s.run(s.tool, append([]string{"new", name}, flags...)...)
 	return s.in(name)
 }
 
@@ -232,9 +232,15 @@ func (s shell) expose() {
 
 const myPuck = "client.latest().pucks.get(client.seat)"
 
-// skate plays a new game until the server has seen the player move.
-func skate(page *browsertest.Page) {
+// awaitPrediction waits for a page to have joined, and for its WebAssembly to have taken over.
+func awaitPrediction(page *browsertest.Page) {
 	page.WaitFor(myPuck)
+	page.WaitFor(`client.handover.then((failure) => { if (failure) throw failure; return true })`)
+}
+
+// skate plays a new game, with prediction, until the server has seen the player move.
+func skate(page *browsertest.Page) {
+	awaitPrediction(page)
 	page.KeyDown("ArrowUp")
 	page.WaitFor(myPuck + ".pos.y < 100")
 	page.KeyUp("ArrowUp")

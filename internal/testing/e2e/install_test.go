@@ -6,6 +6,7 @@ import (
 	"debug/elf"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -86,6 +87,9 @@ func TestInstalledFromAModuleProxy(t *testing.T) {
 	s := offline(t, proxy.dir)
 	s.install(version)
 	firstTenMinutes(t, s, s.newGameOf(version))
+	if suite.Full() {
+		firstTenMinutes(t, s, s.newGameOf(version, "--vite").withOfflineNPM())
+	}
 
 	// The tool copies the engine out of the module cache, to build an example in it.
 	if cache, err := os.UserCacheDir(); err == nil {
@@ -125,16 +129,16 @@ func TestInstalledFromGit(t *testing.T) {
 		}
 	})
 	s.with("GOPRIVATE=" + enginePath).install(version)
-	game := s.newGameOf(version) // which must not need GOPRIVATE to be set still
-	// From here on it makes no difference where the engine came from.
+	// A game must not need GOPRIVATE to be set still. Each installation tries one starter, unless there is time for both.
+	firstTenMinutes(t, s, s.newGameOf(version, "--vite").withOfflineNPM())
 	if suite.Full() {
-		firstTenMinutes(t, s, game)
+		firstTenMinutes(t, s, s.newGameOf(version))
 	}
 }
 
 // newGameOf makes a game, which must depend on a version of the engine.
-func (s shell) newGameOf(version string) shell {
-	game := s.newGame("Mon Jeu é")
+func (s shell) newGameOf(version string, flags ...string) shell {
+	game := s.newGame("Mon Jeu é", flags...)
 	if mod := game.read("go.mod"); !strings.Contains(mod, enginePath+" "+version) || strings.Contains(mod, "replace") {
 		s.Errorf("go.mod does not name the version %s:\n%s", version, mod)
 	}
@@ -175,6 +179,9 @@ func firstTenMinutes(t *testing.T, s, game shell) {
 		.filter((file) => file.transferSize > 0 && !file.name.includes("/tickwire/")).map((file) => file.name)`
 	if again := browsertest.Eval[[]string](page, downloaded); len(again) > 0 {
 		t.Errorf("a second visit asked for %v", again)
+	}
+	if response, _ := get(t, shipped.url+"/replay.wasm"); response.StatusCode != http.StatusOK {
+		t.Errorf("the replay viewer answers %d", response.StatusCode)
 	}
 	page.Close()
 }

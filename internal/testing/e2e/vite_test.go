@@ -2,89 +2,75 @@ package e2e
 
 import (
 	"net/http"
-	"net/http/httptest"
-	"os"
 	"path/filepath"
-	"sync/atomic"
+	"strings"
 	"testing"
 
 	"github.com/tickwire/tickwire/internal/testing/browsertest"
 	"github.com/tickwire/tickwire/internal/testing/suite"
 )
 
-const vitePage = `import { join as joinThin } from "tickwire";
-import { Code, join, type Reason } from "tickwire/full";
-import { schema } from "./schema.gen.ts";
-
-const query = new URLSearchParams(location.search);
-const url = query.get("url") ?? "";
-const hash = query.get("hash");
-try {
-  const client = await (hash ? joinThin({ ...schema, hash }, { url }) : join(schema, { url, wasm: url + "/game.wasm" }));
-  // @ts-expect-error: the package's types know the game's input
-  const wrong: Parameters<typeof client.setInput>[0] = { jump: true };
-  onkeydown = () => client.setInput({ move: { x: 0, y: -1 } });
-  Object.assign(globalThis, { client, wrong });
-} catch (error) {
-  const reason = error as Reason;
-  Object.assign(globalThis, { refusal: reason.message, stale: reason.code === Code.Mismatch });
+// withOfflineNPM lets a new Vite game install its packages with no network. The engine's lock file names
+// those that are in npm's cache.
+func (s shell) withOfflineNPM() shell {
+	suite.Program(s, "npm")
+	suite.Program(s, filepath.Join(checkout, "node_modules", ".bin", "vite"))
+	s.write("web/package-lock.json", shell{TB: s.TB, dir: checkout}.read("package-lock.json"))
+	return s.with("npm_config_offline=true", "npm_config_update_notifier=false")
 }
+
+// hotModule is how docs/guides/vite.md has a module replaced while the game goes on.
+const hotModule = `
+import { colour } from "./colour.ts";
+Object.assign(globalThis, { colour });
+import.meta.hot?.accept("./colour.ts", (next) => Object.assign(globalThis, { colour: next?.colour }));
 `
 
-// viteSite packs the TypeScript package, installs it in a Vite project, and returns what Vite builds.
-func viteSite(t *testing.T, schema string) string {
-	npm, tools := suite.Program(t, "npm"), filepath.Join(checkout, "node_modules", ".bin")
-	vite, tsc := suite.Program(t, filepath.Join(tools, "vite")), suite.Program(t, filepath.Join(tools, "tsc"))
-	project := shell{TB: t, dir: t.TempDir()}.with("npm_config_offline=true", "npm_config_update_notifier=false")
-	engine := project
-	engine.dir = t.TempDir()
-	engine.snapshot()
-	// In place of npm ci.
-	must(t, os.Symlink(filepath.Dir(tools), filepath.Join(engine.dir, "node_modules")))
-	tarball := engine.in("web").run(npm, "pack", "--silent", "--pack-destination", project.dir)
-
-	project.write("package.json", `{"type": "module"}`)
-	project.write("index.html", `<!doctype html><link rel="icon" href="data:,"><script type="module" src="/main.ts"></script>`)
-	project.write("main.ts", vitePage)
-	project.write("schema.gen.ts", schema)
-	project.run(npm, "install", "--no-audit", "--no-fund", "./"+tarball)
-	project.run(tsc, "--noEmit", "--strict", "--target", "es2023", "--module", "nodenext", "--allowImportingTsExtensions", "main.ts")
-	project.run("node", "--input-type=module", "-e", `import { join } from "tickwire"; import "tickwire/full"`)
-	project.run(vite, "build")
-	return filepath.Join(project.dir, "dist")
-}
-
-func TestAViteProjectPlaysFromAnotherOrigin(t *testing.T) {
+func TestDevRunsViteBehindItsOwnAddress(t *testing.T) {
 	t.Parallel()
 	browser := browsertest.Start(t)
-	game := fromClone(t).newGame("headless")
-	files := http.FileServer(http.Dir(viteSite(t, game.read("web/schema.gen.ts"))))
-	var visits atomic.Int32
-	site := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Query().Has("hash") {
-			visits.Add(1)
-		}
-		files.ServeHTTP(w, r)
-	})
-	listed, other := httptest.NewServer(site), httptest.NewServer(site)
-	t.Cleanup(listed.Close)
-	t.Cleanup(other.Close)
-	must(t, os.Remove(filepath.Join(game.dir, "web", "index.html")))
-	query := "/?url=" + game.dev("--origins", listed.URL).url
-
-	page := browser.Open(listed.URL + query)
+	game := fromClone(t).newGame("a café", "--vite").withOfflineNPM()
+	game.expose()
+	game.write("web/colour.ts", `export const colour = "red";`)
+	game.write("web/main.ts", game.read("web/main.ts")+hotModule)
+	dev := game.dev()
+	if lock := game.read("web/package-lock.json"); strings.Contains(lock, `"resolved"`) || strings.Contains(lock, "biome") {
+		t.Errorf("the lock file is not the game's own, or names a registry:\n%s", lock)
+	}
+	game.run(suite.Program(t, filepath.Join(checkout, "node_modules", ".bin", "tsc")), "-p", "web")
+	page := browser.Open(dev.url)
 	skate(page)
 
-	t.Log("a page of another schema reloads, once")
-	page.Do(`setTimeout(() => location.assign("` + query + `&hash=0123456789abcdef"))`)
-	page.WaitFor(`stale && performance.getEntriesByType("navigation")[0].type === "reload"`)
-	page.Do("new Promise((done) => setTimeout(done, 300))") // another reload would cut this short
-	if n := visits.Load(); n != 2 {
-		t.Errorf("the stale page was loaded %d times", n)
-	}
+	t.Log("a style, and a module that is accepted, change in place")
+	page.Do("globalThis.same = true")
+	game.write("web/style.css", game.read("web/style.css")+"body { opacity: 0.5 }")
+	page.WaitFor(`getComputedStyle(document.body).opacity === "0.5"`)
+	dev.await(`after a change to web.style.css`)
+	game.write("web/colour.ts", `export const colour = "blue";`)
+	dev.await(`after a change to web.colour.ts`)
+	page.WaitFor(`colour === "blue" && same`)
 
-	t.Log("an origin that is not listed is told the fix")
-	page.Navigate(other.URL + query + "&hash=0123456789abcdef")
-	page.WaitFor(`refusal.includes("--origins ` + other.URL + `")`)
+	t.Log("any other script reloads the page, which keeps its seat")
+	reloads(page, func() { game.write("web/main.ts", game.read("web/main.ts")+"console.debug(1);\n") })
+	page.WaitFor("client.resumed")
+
+	t.Log("a new schema waits for its server")
+	page.Do("globalThis.same = true")
+	game.edit("main.go", "app.Main(game.Game)", "app.Main(game.Game); missing()")
+	game.edit("game/game.go", "Score uint16", "Score uint16\nHat bool")
+	dev.await("undefined: missing")
+	awaitProblem(page, "undefined: missing")
+	page.WaitFor("same")
+	reloads(page, func() {
+		game.edit("main.go", "; missing()", "")
+		dev.await("after a change to main.go")
+	})
+	page.WaitFor(myPuck + ".hat === false")
+
+	for path, want := range map[string]int{"/healthz": http.StatusOK, "/absent": http.StatusNotFound} {
+		if response, body := get(t, dev.url+path); response.StatusCode != want || strings.Contains(body, "<canvas") {
+			t.Errorf("%s answers %d: %s", path, response.StatusCode, body)
+		}
+	}
 	page.Close()
 }

@@ -1,7 +1,7 @@
 // Package bundle builds a game: its page, its WebAssembly and its server.
 //
 // A game is a folder with a main package and a web folder. It takes only Go to build one, unless the
-// page imports npm packages that are not installed.
+// page imports npm packages that are not installed, or is built with Vite.
 package bundle
 
 import (
@@ -63,7 +63,7 @@ type Built struct {
 }
 
 // Web builds the game's web folder. Its main.ts, .tsx, .js or .jsx becomes main.js, with all that it imports,
-// and files that are not source are copied.
+// and files that are not source are copied. A page that [UsesVite] is built by that instead.
 func Web(ctx context.Context, o Options) (built Built, err error) {
 	if o.Dir, err = filepath.Abs(o.Dir); err != nil {
 		return built, err
@@ -73,6 +73,9 @@ func Web(ctx context.Context, o Options) (built Built, err error) {
 	}
 	if !HasPage(o.Dir) {
 		return built, fmt.Errorf("%s has no page: it should be at web/index.html", o.Dir)
+	}
+	if UsesVite(o.Dir) {
+		return buildWithVite(ctx, o)
 	}
 	web := filepath.Join(o.Dir, "web")
 	if err := copyAssets(web, o.Out); err != nil {

@@ -69,7 +69,7 @@ func run(ctx context.Context, dir string, env []string, program string, args ...
 		return nil, ctx.Err()
 	case err != nil:
 		return nil, fmt.Errorf("%s %s failed (%w):\n%s",
-			filepath.Base(program), args[0], err, bytes.TrimSpace(complaints.Bytes()))
+			filepath.Base(program), filepath.Base(args[0]), err, bytes.TrimSpace(complaints.Bytes()))
 	}
 	return out, nil
 }

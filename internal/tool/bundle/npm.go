@@ -37,10 +37,9 @@ func install(ctx context.Context, project string, report func(string)) (string, 
 	}
 	key := sha256.Sum256(append(manifest, lock...))
 	dir, err := cached(fmt.Sprintf("npm-%x", key[:8]), func(dir string) error {
-		npm, err := exec.LookPath("npm")
+		npm, err := findNPM(project)
 		if err != nil {
-			return fmt.Errorf("the page needs the packages in %s, and npm is not on PATH: install Node.js",
-				filepath.Join(project, manifestFile))
+			return err
 		}
 		for name, data := range files {
 			if err := os.WriteFile(filepath.Join(dir, name), data, 0o644); err != nil {
@@ -52,6 +51,16 @@ func install(ctx context.Context, project string, report func(string)) (string, 
 		return err
 	})
 	return filepath.Join(dir, "node_modules"), err
+}
+
+// findNPM returns the path of npm, which a project needs.
+func findNPM(project string) (string, error) {
+	npm, err := exec.LookPath("npm")
+	if err != nil {
+		return "", fmt.Errorf("the page needs the packages in %s, and npm is not on PATH: install Node.js",
+			filepath.Join(project, manifestFile))
+	}
+	return npm, nil
 }
 
 // cached returns a folder in the user's cache, and has fill make its content if it is new.

@@ -37,7 +37,7 @@ func Release(ctx context.Context, o Options) (hashed []string, err error) {
 		if err != nil || !isHTML(name) {
 			return err
 		}
-		linked, err := hashLinks(o.Out, name)
+		linked, err := hashLinks(o.Out, name, built.Hashed)
 		hashed = append(hashed, linked...)
 		return err
 	})
@@ -84,8 +84,8 @@ var loadedBy = map[string][]string{
 }
 
 // hashLinks makes an HTML file load hashed copies of the page's files, and returns their names. Any
-// other markup stays as it was written.
-func hashLinks(page, name string) (hashed []string, err error) {
+// other markup stays as it was written, as do links to the files in done, which have their hashes.
+func hashLinks(page, name string, done []string) (hashed []string, err error) {
 	text, err := os.ReadFile(filepath.Join(page, name))
 	if err != nil {
 		return nil, err
@@ -96,7 +96,7 @@ func hashLinks(page, name string) (hashed []string, err error) {
 		token := tokens.Token()
 		for i, attribute := range token.Attr {
 			link, file := localFile(page, name, attribute.Val)
-			if file == "" || !slices.Contains(loadedBy[token.Data], attribute.Key) {
+			if file == "" || slices.Contains(done, file) || !slices.Contains(loadedBy[token.Data], attribute.Key) {
 				continue
 			}
 			if file, err = hashedCopy(page, file); err != nil {

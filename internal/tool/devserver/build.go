@@ -38,7 +38,7 @@ func (s *session) rebuild(ctx context.Context, changed change) (err error) {
 		defer old.stop()
 	}
 	s.page, page, s.pending = page, s.page, change{}
-	s.front.show(s.page, s.game)
+	s.front.show(s.page, s.vite, s.game)
 	return nil
 }
 
@@ -48,11 +48,11 @@ func (s *session) revive(ctx context.Context) {
 		return
 	}
 	s.game = s.game.again()
-	if s.game.start(ctx, nil, s.bots(), s.Options) != nil { // it has said why
+	if s.game.start(ctx, nil, s) != nil { // it has said why
 		s.game.stop()
 		s.game, s.pending.code = nil, true
 	}
-	s.front.show(s.page, s.game)
+	s.front.show(s.page, s.vite, s.game)
 }
 
 // generate writes the game's schemas and levels. What may break determinism counts as a mistake.
@@ -95,17 +95,24 @@ func (s *session) bots() int {
 	return 0
 }
 
-// buildPage returns a new folder with the page, or "" if the game has none.
+// buildPage returns a new folder with the page, or "" if the game has none or Vite serves it.
 func (s *session) buildPage(ctx context.Context) (page string, needsWasm bool, err error) {
 	needsWasm = len(s.Origins) > 0 // there is no telling which client a page from elsewhere uses
+	o, done := s.pageOptions()
+	defer done()
+	if bundle.UsesVite(s.Dir) {
+		return "", needsWasm || bundle.UsesWasm(s.Dir), s.keepVite(ctx, o)
+	}
+	s.vite.stop()
+	s.vite = nil
 	if !bundle.HasPage(s.Dir) {
 		return "", needsWasm, nil
 	}
-	if page, err = os.MkdirTemp(s.scratch, "page-"); err != nil {
+	if o.Out, err = os.MkdirTemp(s.scratch, "page-"); err != nil {
 		return "", false, err
 	}
-	built, err := bundle.Web(ctx, bundle.Options{Dir: s.Dir, Out: page, Progress: s.Progress})
-	return page, needsWasm || built.Full, err
+	built, err := bundle.Web(ctx, o)
+	return o.Out, needsWasm || built.Full, err
 }
 
 // buildGame compiles the program and its WebAssembly side by side, and starts it.
@@ -125,7 +132,7 @@ func (s *session) buildGame(ctx context.Context, withWasm bool) (*game, error) {
 	work.Wait()
 	err = cmp.Or(err, wasmErr)
 	if err == nil { // a mistake in the rules fails both, in the same words
-		err = g.start(ctx, s.game, s.bots(), s.Options)
+		err = g.start(ctx, s.game, s)
 	}
 	if err != nil {
 		g.stop()

@@ -5,6 +5,8 @@
 // new build can start while the old one still runs, and takes over only once it is known to work. If the
 // game saves its rooms, the old one is stopped just before, and started again if the new one fails.
 // WebTransport and UDP go straight to the program, as a join tells the client their port.
+//
+// If the page is built with Vite, that runs behind the same address, and sees to changes of the page itself.
 package devserver
 
 import (
@@ -17,6 +19,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/tool/bundle"
 )
 
 // Options says what to serve.
@@ -35,18 +39,21 @@ type Options struct {
 	Ready func()
 }
 
+const firstBuild = "Building the game"
+
 // Run serves the game until ctx ends.
 func Run(ctx context.Context, o Options) error {
 	scratch, err := os.MkdirTemp("", "tickwire-dev-")
 	if err != nil {
 		return err
 	}
-	front := newFront()
-	stopServing := front.serve(o.Public, o.Admin)
-	s := &session{Options: o, scratch: scratch, front: front, watcher: newWatcher(o.Dir)}
+	s := &session{Options: o, scratch: scratch, watcher: newWatcher(o.Dir)}
+	s.front = newFront(s.reportPanic)
+	stopServing := s.front.serve(o.Public, o.Admin)
 
-	o.Progress("Building the game")
+	o.Progress(firstBuild)
 	err = s.rebuild(ctx, change{code: true, page: true})
+	s.built = true
 	o.Progress("")
 	if ctx.Err() == nil {
 		s.report(err)
@@ -56,6 +63,7 @@ func Run(ctx context.Context, o Options) error {
 		s.handleNext(ctx)
 	}
 	stopServing()
+	s.vite.stop()
 	s.game.stop()
 	return os.RemoveAll(scratch)
 }
@@ -69,6 +77,8 @@ type session struct {
 
 	game    *game  // the last good build, or nil
 	page    string // its page's folder, or ""
+	vite    *vite  // what serves the page in that folder's place, or nil
+	built   bool   // the first build has ended, well or not
 	hasBot  bool
 	pending change // what has changed since then
 }
@@ -93,6 +103,19 @@ func (s *session) handleNext(ctx context.Context) {
 		if err == nil {
 			name, _ := filepath.Rel(s.Dir, file) // both are absolute
 			fmt.Fprintf(s.Out, "Rebuilt in %.1f s, after a change to %s\n", time.Since(began).Seconds(), name)
+		}
+	}
+}
+
+// pageOptions returns those for building the page, which may tell of a step of its own. Done ends that step.
+func (s *session) pageOptions() (o bundle.Options, done func()) {
+	told := false
+	o = bundle.Options{Dir: s.Dir, Progress: func(step string) { told = true; s.Progress(step) }}
+	return o, func() {
+		if told && s.built {
+			s.Progress("")
+		} else if told {
+			s.Progress(firstBuild)
 		}
 	}
 }

@@ -34,27 +34,34 @@ const headerTimeout = 10 * time.Second
 //go:embed reload.js
 var reloadScript []byte
 
+const pageStart = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><title>Tickwire</title>`
+
 // waitingPage stands in until a build has worked.
-const waitingPage = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">` +
-	`<title>Tickwire</title><p>Waiting for a build that works.</p>`
+const waitingPage = pageStart + `<p>Waiting for a build that works.</p>`
 
 // A state is what the front serves. It never changes: another takes its place.
 type state struct {
 	Build   string `json:"build"` // differs for each; a page that has another reloads
 	Problem string `json:"problem"`
+	Panic   string `json:"panic"` // the last of this build's
 
 	page     string
+	vite     *vite
 	game     *game
 	replaced chan struct{}
 }
 
 // A front is the reverse proxy whose address stays the same from build to build.
 type front struct {
+	onPanic func(report string) // of the game in a page
+
 	mu  sync.Mutex
 	now state
 }
 
-func newFront() *front { return &front{now: state{replaced: make(chan struct{})}} }
+func newFront(onPanic func(string)) *front {
+	return &front{onPanic: onPanic, now: state{replaced: make(chan struct{})}}
+}
 
 func (f *front) state() state {
 	f.mu.Lock()
@@ -70,9 +77,21 @@ func (f *front) update(edit func(*state)) {
 	f.now.replaced = make(chan struct{})
 }
 
-// show switches to a build, and has pages reload.
-func (f *front) show(page string, g *game) {
-	f.update(func(s *state) { *s = state{Build: rand.Text(), page: page, game: g} })
+// show switches to a build, and has pages reload, unless all that has changed is what Vite serves.
+func (f *front) show(page string, v *vite, g *game) {
+	f.update(func(s *state) {
+		build := s.Build
+		if v == nil || v != s.vite || g != s.game {
+			build = rand.Text()
+		}
+		*s = state{Build: build, page: page, vite: v, game: g}
+	})
+}
+
+// showPanic is showProblem for a build that is running. It reports whether the text differs from the last.
+func (f *front) showPanic(text string) (news bool) {
+	f.update(func(s *state) { news, s.Panic = s.Panic != text, text })
+	return news
 }
 
 // showProblem has pages show some text over the game, until the next build.
@@ -104,6 +123,8 @@ func (f *front) servePublic(w http.ResponseWriter, r *http.Request) {
 		writeHTML(w, http.StatusServiceUnavailable, []byte(waitingPage), now.Build)
 	case r.URL.Path == "/"+bundle.ViewerFile:
 		now.game.serveViewer(w, r)
+	case now.vite.mayServe(r):
+		now.serveVite(w, r)
 	case !now.servePage(w, r):
 		proxy(w, r, now.game.address)
 	}
@@ -139,12 +160,17 @@ func (s state) servePage(w http.ResponseWriter, r *http.Request) bool {
 	return err == nil
 }
 
-// writeHTML sends a document with the reload script at its end, where a browser takes it to be in the body.
+// writeHTML sends a document with the reload script.
 func writeHTML(w http.ResponseWriter, status int, document []byte, build string) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
-	fmt.Fprintf(w, "%s\n<script src=%q data-build=%q></script>\n", document, scriptPath, build)
+	_, _ = w.Write(withReloadScript(document, build)) // it fails only if the client has gone
+}
+
+// withReloadScript puts the script at a document's end, where a browser takes it to be in the body.
+func withReloadScript(document []byte, build string) []byte {
+	return fmt.Appendf(document, "\n<script src=%q data-build=%q></script>\n", scriptPath, build)
 }
 
 // proxy hands a request to the program. It keeps its Host, which the program may compare with its Origin.
@@ -163,14 +189,26 @@ func proxy(w http.ResponseWriter, r *http.Request, to *url.URL) {
 // direct ignores any proxy that the environment names, and leaves bodies as they are.
 var direct = &http.Transport{DisableCompression: true, IdleConnTimeout: headerTimeout}
 
-// serveStatus tells a page the state, and again whenever it changes. Accept refuses other origins.
+// serveStatus tells a page the state, and again whenever it changes. What a page sends is the report of a panic.
+// Accept refuses other origins.
 func (f *front) serveStatus(w http.ResponseWriter, r *http.Request) {
 	conn, err := websocket.Accept(w, r, nil)
 	if err != nil {
 		return // Accept has replied
 	}
 	defer func() { _ = conn.CloseNow() }()
-	for ctx := conn.CloseRead(r.Context()); ; {
+	ctx, cancel := context.WithCancel(r.Context())
+	go func() {
+		defer cancel()
+		for {
+			_, report, err := conn.Read(ctx)
+			if err != nil {
+				return
+			}
+			f.onPanic("In the browser, game code panicked.\n" + string(report))
+		}
+	}()
+	for {
 		now := f.state()
 		if wsjson.Write(ctx, conn, now) != nil {
 			return

@@ -2,6 +2,7 @@ package devserver
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -9,19 +10,15 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tickwire/tickwire/internal/tool/bundle"
 )
 
-const (
-	// startTimeout is how long a program has to say where it listens.
-	startTimeout = time.Minute
-	// keptOutput is how many bytes of the end of a program's standard error pages are shown: a stack trace or two.
-	keptOutput = 8 << 10
-)
+// startTimeout is how long a program has to say where it listens.
+const startTimeout = time.Minute
 
 // A game is one build of the program. A nil one is no build, and may be stopped.
 type game struct {
@@ -37,9 +34,7 @@ type game struct {
 	cancel         func()
 	done           chan struct{} // closed when the process has ended
 	halted         bool
-
-	mu     sync.Mutex
-	stderr []byte // its last bytes
+	stderr         tail
 }
 
 // A startError is the standard error of a program that ended before it served.
@@ -63,12 +58,16 @@ func (g *game) public() string { return filepath.Join(g.dir, "public") }
 // since only one can have them. It goes on when its standard input ends.
 const askForRooms = "Waiting for the saved rooms"
 
-// start runs the program with some bots, and returns when it serves. It halts the last build, which may
-// be nil, if the program asks for that.
-func (g *game) start(ctx context.Context, last *game, bots int, o Options) error {
+// traceMark starts a line in which the program reports a panic or a hang. A quoted string follows.
+const traceMark = "Stack trace "
+
+// start runs the program, and returns when it serves. It halts the last build, which may be nil, if the
+// program asks for that.
+func (g *game) start(ctx context.Context, last *game, s *session) error {
+	o := s.Options
 	// The program listens on the same interfaces, since datagrams do not come through the front.
 	host, _, _ := net.SplitHostPort(o.Public.Addr().String()) // a listener's address has both parts
-	args := []string{"serve", "--addr", net.JoinHostPort(host, "0"), "--admin-addr", "127.0.0.1:0", fmt.Sprint("--bots=", bots)}
+	args := []string{"serve", "--addr", net.JoinHostPort(host, "0"), "--admin-addr", "127.0.0.1:0", fmt.Sprint("--bots=", s.bots())}
 	if g.hasWasm {
 		args = append(args, "--page", g.public())
 	}
@@ -77,8 +76,8 @@ func (g *game) start(ctx context.Context, last *game, bots int, o Options) error
 	}
 	ctx, g.cancel = context.WithCancel(ctx)
 	cmd := bundle.Command(ctx, g.program, append(args, o.Flags...)...)
-	cmd.Dir, cmd.Stderr = o.Dir, io.MultiWriter(g, o.Err)
-	cmd.Env = append(os.Environ(), "TICKWIRE_DEV=1")
+	cmd.Dir, cmd.Stderr = o.Dir, io.MultiWriter(&g.stderr, o.Err)
+	cmd.Env = append(os.Environ(), "TICKWIRE_DEV="+pageURL(o.Public))
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return err
@@ -107,11 +106,36 @@ func (g *game) start(ctx context.Context, last *game, bots int, o Options) error
 			last.halt()
 			_ = stdin.Close() // it fails only if the program has ended
 		case !g.noteAddress(text):
-			fmt.Fprint(o.Out, line)
+			s.passOn(line)
 		}
 	}
-	go func() { _, _ = io.Copy(o.Out, lines) }() // ends with the program
+	go func() {
+		for err := error(nil); err == nil; { // until the program ends
+			var line string
+			line, err = lines.ReadString('\n')
+			s.passOn(line)
+		}
+	}()
 	return nil
+}
+
+// passOn shows a line that the program has printed.
+func (s *session) passOn(line string) {
+	_, quoted, _ := strings.Cut(line, traceMark)
+	if report, err := strconv.Unquote(strings.TrimSpace(quoted)); err == nil {
+		s.reportPanic(report)
+	} else {
+		fmt.Fprint(s.Out, line)
+	}
+}
+
+// pageURL returns the address at which this machine reaches a listener.
+func pageURL(listener net.Listener) string {
+	addr := *listener.Addr().(*net.TCPAddr)
+	if addr.IP.IsUnspecified() {
+		addr.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + addr.String()
 }
 
 // noteAddress reports whether a line is one in which serve gives an address.
@@ -131,22 +155,8 @@ func (g *game) noteAddress(line string) bool {
 	return true
 }
 
-// Write keeps the end of the program's standard error.
-func (g *game) Write(p []byte) (int, error) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.stderr = append(g.stderr, p...)
-	g.stderr = g.stderr[max(0, len(g.stderr)-keptOutput):]
-	return len(p), nil
-}
-
 func (g *game) stderrTail() string {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if len(g.stderr) == 0 {
-		return "It said nothing. Its main function must call app.Main."
-	}
-	return strings.TrimSpace(string(g.stderr))
+	return cmp.Or(g.stderr.String(), "It said nothing. Its main function must call app.Main.")
 }
 
 func (g *game) ended() <-chan struct{} {

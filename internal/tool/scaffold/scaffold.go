@@ -20,9 +20,10 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/tickwire/tickwire/internal/tool/bindings"
+	"github.com/tickwire/tickwire/internal/tool/bundle"
 )
 
-//go:embed starter extras clients
+//go:embed starter extras clients vite
 var templates embed.FS
 
 // files gives the template of each file of a new game. The extras are kept apart, under names that
@@ -51,6 +52,7 @@ type Options struct {
 	Dir      string             // which must be empty, or not there
 	Module   string             // the module's path; the default is made from the folder's name
 	Clients  []*bindings.Engine // to add, as [AddClients] does
+	Vite     bool               // the page is built with Vite
 	Progress func(step string)
 }
 
@@ -85,6 +87,11 @@ func New(ctx context.Context, o Options) (err error) {
 			return err
 		}
 	}
+	if o.Vite {
+		if err := addVite(dir); err != nil {
+			return err
+		}
+	}
 	o.Progress("Fetching the engine's modules")
 	if err := writeModule(ctx, dir, path); err != nil {
 		return err
@@ -93,7 +100,7 @@ func New(ctx context.Context, o Options) (err error) {
 	if err := AddClients(dir, o.Clients); err != nil { // which does that, with or without any
 		return err
 	}
-	return RefreshTypes(dir)
+	return bundle.CopyClients(dir)
 }
 
 var (
