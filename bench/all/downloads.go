@@ -23,19 +23,25 @@ func downloads(r *runner) ([]table, error) {
 	if err := cmp.Or(err1, err2, err3); err != nil {
 		return nil, err
 	}
-	t := table{{"", sizeColumn}}
+	var ms map[string]struct{ Play, Full float64 }
+	if err := r.run(&ms, "start", "--runs", r.sized("5", "1")); err != nil {
+		return nil, err
+	}
+	t := table{{"", sizeColumn, "In play after, ms"}}
 	var errs []error
-	add := func(label string) func([]byte, error) {
+	add := func(label string, inPlay float64) func([]byte, error) {
 		return func(file []byte, err error) {
-			t.add(label, number(float64(gzipped(file))/1000, 1))
+			t.add(label, number(float64(gzipped(file))/1000, 1), number(inPlay, 0))
 			errs = append(errs, err)
 		}
 	}
-	add("Colyseus " + version + ", client")(script(peers, "@colyseus/sdk"))
-	add(ours + ", thin client")(script(root, "./web/src/index.ts"))
-	add(ours + ", full client's script")(script(root, "./web/src/full/index.ts"))
-	add(ours + ", arena's WebAssembly")(r.wasm(filepath.Join(root, "examples", "arena")))
-	if err := errors.Join(errs...); err != nil {
+	add("Colyseus " + version + ", client", ms["colyseus"].Play)(script(peers, "@colyseus/sdk"))
+	add(ours + ", thin client", ms["thin"].Play)(script(root, "./web/src/index.ts"))
+	add(ours + ", full client's script", ms["full"].Play)(script(root, "./web/src/full/index.ts"))
+	add(ours + ", swarm's WebAssembly", ms["full"].Full)(r.wasm(filepath.Join(root, "bench", "swarm")))
+	arena, err := r.wasm(filepath.Join(root, "examples", "arena"))
+	t.add(ours+", arena's WebAssembly", number(float64(gzipped(arena))/1000, 1), "")
+	if err := errors.Join(append(errs, err)...); err != nil {
 		return nil, err
 	}
 	return []table{t}, nil

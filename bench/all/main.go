@@ -4,7 +4,7 @@
 //
 // The page is the only place where the figures are kept. Each section replaces the tables between its
 // markers, and the chart is drawn from the tables, so a section can be run alone. It needs Linux, Node,
-// two idle cores and about half an hour.
+// Chromium, two idle cores and about half an hour.
 package main
 
 import (

@@ -16,8 +16,9 @@ import (
 	"github.com/tickwire/tickwire/server"
 )
 
+var swarm = game.Game
+
 func main() {
-	swarm := game.Game
 	if os.Getenv(rig.TickClockVariable) != "" {
 		swarm.Step = func(w *game.World, f *tickwire.Frame[game.World, game.Input]) {
 			rig.TellTick()

@@ -3,7 +3,6 @@ package game
 import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/fixed"
-	"github.com/tickwire/tickwire/server"
 )
 
 // An Audit asks the room what the sender should be seeing, and comes back filled in.
@@ -11,18 +10,6 @@ type Audit struct {
 	tickwire.Message
 	Tick   uint32
 	Digest uint32
-}
-
-// Hooks sizes the world, and answers audits.
-var Hooks = server.Hooks[World, Input]{
-	Open: func(r *server.Room[World, Input]) {
-		if err := r.Command(Size{Seats: uint16(r.Seats())}); err != nil {
-			r.Close(err.Error())
-		}
-	},
-	Message: func(r *server.Room[World, Input], from tickwire.Seat, _ any) {
-		_ = r.Send(from, Audit{Tick: r.Tick(), Digest: r.World().DigestFor(from)}) // the sender is seated
-	},
 }
 
 // DigestFor returns the Digest that a seat's client should have, given the server's world.

@@ -12,7 +12,7 @@ import (
 	"github.com/tickwire/tickwire/fixed"
 )
 
-//go:generate go tool tickwire gen
+//go:generate go tool tickwire gen --ts ../../start/pages/schema.gen.ts
 
 // The workload, for a room of 200 seats. With more, the area and the food grow in proportion.
 const (

@@ -9,7 +9,7 @@ import (
 
 // schema describes the types of Game.
 var schema = wire.Build(
-	wire.Identity{Version: 2, Name: "swarm", Hash: 0x042766956a3011f0, Rules: 0x07ce0b16332cdffd},
+	wire.Identity{Version: 2, Name: "swarm", Hash: 0x042766956a3011f0, Rules: 0x7dc0dd09a53ab97d},
 	_World,
 	_Input,
 	wire.Table("Schools", _School, wire.TableOptions{Private: true},
