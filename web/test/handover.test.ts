@@ -80,7 +80,7 @@ for (const oldLag of [0, 150]) {
     await until(() => heard.own === 1);
     assert.equal(client.ticks().predicted, client.ticks().interpolated);
 
-    network.atSecondHello(0, tap); // which the server cannot be told of for a round trip
+    network.onhello = () => !!setTimeout(tap); // which the server cannot be told of for a round trip
     network.letWasmCome();
     assert.equal(await client.handover, undefined);
     await until(() => taps === 2 && heard.witnessed >= taps && me() && heard.own >= taps);

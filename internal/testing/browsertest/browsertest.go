@@ -1,4 +1,4 @@
-// Package browsertest drives headless Chromium from Go tests.
+// Package browsertest drives browsers from Go tests: headless Chromium in full, and any other as a [Puppet].
 //
 // Every helper fails the test rather than return an error, so call them from the test's goroutine.
 // An exception or a rejected promise that a page leaves uncaught fails the test too.

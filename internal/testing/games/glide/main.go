@@ -11,6 +11,7 @@ import (
 func main() {
 	var options app.Options[game.World, game.Input]
 	options.Server.Hooks.Message = echo
+	options.Server.Peers = server.Peers{Enabled: true, StartAfter: -1}
 	app.Main(game.Game, options)
 }
 
