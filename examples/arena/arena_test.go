@@ -59,6 +59,7 @@ func TestThePanelAndTheWeaponsWork(t *testing.T) {
 	page := browsertest.Open(t, demotest.Start(t, "arena"))
 	page.Viewport(640, 400)
 	page.WaitFor(`document.querySelector("#ammo-count").value === "40" && document.querySelector("#scores .own")`)
+	page.Do(`client.handover`) // only the full client predicts
 	page.Do(`globalThis.heard = [];
 		for (const name of ["Fired", "Railed"]) client.onEvent(name, (_, predicted) => heard.push(name + (predicted ? " predicted" : " happened")))`)
 

@@ -84,7 +84,7 @@ async function start(): Promise<Client> {
     link: query.get("link") ?? undefined,
     ...(watching && { spectate: true, follow: Number(query.get("watch")), resume: false }),
   });
-  play(client, view, watching);
+  play(client, view, watching || query.has("replay"));
   if (query.has("overlay")) overlay(client);
   return client;
 }

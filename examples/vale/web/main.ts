@@ -25,15 +25,17 @@ export const joined = withNotices(start(), {
 });
 
 async function start(): Promise<Vale> {
+  const query = new URLSearchParams(location.search);
   const client = await join(schema, { room: overworld });
   const stage = new Stage(element<HTMLCanvasElement>("view"));
   const scene = new Scene(stage, new Land(client));
   const controls = new Controls(stage, (input) => client.setInput(input));
   const bag = new Bag(client, controls, new Trade(client));
   react(client, stage, scene);
-  for (const show of [showStatus, showRecipes, showChat, showBoard, showWelcome]) show(client);
+  for (const show of [showStatus, showRecipes, showChat, showBoard]) show(client);
+  if (!query.has("replay")) showWelcome(client);
   enableSound();
-  if (new URLSearchParams(location.search).has("overlay")) overlay(client);
+  if (query.has("overlay")) overlay(client);
 
   requestAnimationFrame(function frame() {
     requestAnimationFrame(frame);

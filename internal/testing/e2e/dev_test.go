@@ -70,7 +70,7 @@ func TestDevFollowsEachSave(t *testing.T) {
 	page.WaitFor("client.resumed")
 
 	t.Log("WebTransport works beside the front")
-	reloads(page, func() { game.edit("web/main.ts", "{ link:", `{ transport: "webtransport", link:`) })
+	reloads(page, func() { game.edit("web/main.ts", "join(schema)", `join(schema, { transport: "webtransport" })`) })
 	skate(page)
 
 	t.Log("the inspector opens a replay in the game's page")

@@ -4,9 +4,9 @@ import { schema } from "./schema.gen.ts";
 
 const pen = document.querySelector("canvas")?.getContext("2d") as CanvasRenderingContext2D;
 const say = (text: string) => document.querySelector("output")?.replaceChildren(text);
-const query = new URLSearchParams(location.search);
-const client = await withNotices(join(schema, { link: query.get("link") ?? "" }));
+const client = await withNotices(join(schema));
 say("Skate to the coin with the arrow keys, or press beside the rink's centre.");
+
 let keys: Record<string, boolean> = {};
 const move = (x: number, y: number) => client.setInput({ move: { x, y } });
 function hold(now: typeof keys) {
@@ -14,7 +14,7 @@ function hold(now: typeof keys) {
   move(+keys.ArrowRight - +keys.ArrowLeft, +keys.ArrowDown - +keys.ArrowUp);
 }
 window.onkeydown = window.onkeyup = (e) => hold({ ...keys, [e.code]: e.type === "keydown" });
-window.onblur = window.onpointerup = () => hold({}); // a page without the focus hears no keyup
+window.onblur = window.oncontextmenu = window.onpointerup = () => hold({}); // no keyup may follow
 window.onpointerdown = window.onpointermove = ({ buttons, x, y }) => {
   if (buttons) move((x - innerWidth / 2) / 80, (y - innerHeight / 2) / 80);
 };
