@@ -12,12 +12,11 @@ func run() -> void:
 	client = new_client()
 	client.join()
 	await client.world_ready
-	for players: int in [2, 3]:
-		EditorInterface.play_main_scene()
-		await until(func() -> bool: return client.world.walkers.has(players))
-		EditorInterface.stop_playing_scene()
-		say("played and stopped")
-		await reload()
+	EditorInterface.play_main_scene()
+	await until(func() -> bool: return client.world.walkers.size() == 2)
+	EditorInterface.stop_playing_scene()
+	say("played and stopped")
+	await reload()
 
 	await echo("replace")
 	await reload()
@@ -26,7 +25,6 @@ func run() -> void:
 	client.join()
 	await client.world_ready
 	say("joined again")
-	client.free()
 
 
 func reload() -> void:

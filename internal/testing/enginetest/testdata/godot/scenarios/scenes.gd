@@ -13,9 +13,9 @@ func run() -> void:
 	await fail()
 
 
-func new_spawner(table: StringName) -> Spawner:
+func new_spawner(table: StringName, script: GDScript) -> Spawner:
 	var figure := Node2D.new()
-	figure.set_script(preload("figure.gd"))
+	figure.set_script(script)
 	var spawner := Spawner.new()
 	spawner.client = client
 	spawner.table = table
@@ -28,10 +28,10 @@ func new_spawner(table: StringName) -> Spawner:
 
 
 func spawn() -> void:
-	var early := new_spawner(&"crowd")
+	var early := new_spawner(&"crowd", preload("figure.gd"))
 	client.join()
 	await until(func() -> bool: return early.get_child_count() == 3 and client.world.walkers.size() == 1)
-	var late := new_spawner(&"walkers")
+	var late := new_spawner(&"walkers", preload("parting_figure.gd"))
 	await late.spawned
 	var id: int = client.world.crowd.keys()[0]
 	var marcher: Types.TwMarcher = client.world.crowd[id]
@@ -59,6 +59,7 @@ func spawn() -> void:
 	await until(func() -> bool: return late.get_child_count() == 1)
 	say("a freed client has left")
 
+	late.free()
 	var count := [0]
 	other = new_client()
 	other.entity_entered.connect(func(_table: StringName, _entity: Object, _id: int) -> void: other.leave())
@@ -87,6 +88,7 @@ func ask() -> void:
 
 
 func fail() -> void:
+	say("not saved %d: %s", [client.save_match().size(), client.last_error])
 	say("wrong sort %s: %s", [error_string(client.send(Types.TwFinish.new())), client.last_error])
 	OS.remove_logger(alarm)
 	client.join({"colour": "red"})
