@@ -1,7 +1,7 @@
 extends Node
 ## The part of [TickwireClient] that asks a server for rooms and leaderboards.
 ##
-## Await each request. Its options are those of tickwire.h, and its answer has an error if it failed.
+## Await each request. Its options are those of tickwire.h. An answer has an error if it failed.
 
 ## Tells how [method queue] is going: how far from its own skill the ticket now looks, and how many
 ## of its party have yet to queue.
