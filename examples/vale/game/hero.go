@@ -10,9 +10,10 @@ import (
 const (
 	// SwingTicks is the time from one swing to the next.
 	SwingTicks = 11
-	// NameLength is the longest name as a text box counts, and MaxName the bytes that this can take.
+	// NameLength is the longest name as a text box counts.
 	NameLength = 16
-	MaxName    = 3 * NameLength
+	// MaxName is the most bytes that such a name can take.
+	MaxName = 3 * NameLength
 
 	walkSpeed  = fixed.One * 11 / 2 / Rate
 	graceTicks = 5 * Rate

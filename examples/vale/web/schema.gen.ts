@@ -357,8 +357,9 @@ export const rate = 30;
 export const overworld = "vale";
 /** SwingTicks is the time from one swing to the next. */
 export const swingTicks = 11;
-/** NameLength is the longest name as a text box counts, and MaxName the bytes that this can take. */
+/** NameLength is the longest name as a text box counts. */
 export const nameLength = 16;
+/** MaxName is the most bytes that such a name can take. */
 export const maxName = 48;
 export const size = 256;
 export const chunkSize = 16;
