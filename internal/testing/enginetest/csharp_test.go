@@ -30,9 +30,7 @@ func csharpScenarios(t testing.TB, g *game) string {
 
 func inDotnet(t testing.TB, g *game) program {
 	dotnet := need(t, "dotnet")
-	dir := csharpScenarios(t, g)
-	dotnetBuild(t, dotnet, dir, "-o", "bin")
-	return program{args: []string{dotnet, filepath.Join(dir, "bin", "Scenarios.dll")}}
+	return program{args: []string{dotnet, csc(t, dotnet, csharpScenarios(t, g))}}
 }
 
 func inMono(t testing.TB, g *game) program {

@@ -5,9 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/tickwire/tickwire/internal/testing/suite"
 	"github.com/tickwire/tickwire/internal/tool/bindings"
-	"github.com/tickwire/tickwire/internal/tool/bundle"
 	"github.com/tickwire/tickwire/internal/tool/gen"
 )
 
@@ -18,10 +16,10 @@ var unityScripts = os.DirFS("testdata/unity")
 
 func TestUnityClosesClientsBeforeAReload(t *testing.T) {
 	mono := need(t, "mono", "mcs")
-	client := bindings.Client{Engine: bindings.CSharp, Dir: parade.client(t, bindings.CSharp, unityScripts)}
-	check(t, os.Remove(filepath.Join(client.Dir, "Names.cs")))
-	check(t, os.Rename(client.Library(bundle.Native.OS, bundle.Native.Arch), filepath.Join(client.Dir, bindings.LibraryFile(bundle.Native.OS))))
-	expectReport(t, program{args: []string{mono, mcs(t, client.Dir, asInUnity)}}.run(t, "", ""), "True Left", "True Left")
+	dir := parade.client(t, bindings.CSharp, unityScripts)
+	check(t, os.Remove(filepath.Join(dir, "Names.cs")))
+	moveLibraryUp(t, dir)
+	expectReport(t, program{args: []string{mono, mcs(t, dir, asInUnity)}}.run(t, "", ""), "True Left", "True Left")
 }
 
 func TestCSharpTakesNamesThatClash(t *testing.T) {
@@ -39,11 +37,8 @@ func TestCSharpTakesNamesThatClash(t *testing.T) {
 
 // The package builds against .NET Standard 2.1 itself, which is what Unity has, and passes .NET's analyzers.
 func TestCSharpIsCleanDotnetStandard(t *testing.T) {
-	dotnet, err := filepath.EvalSymlinks(need(t, "dotnet"))
-	check(t, err)
-	if _, err := os.Stat(filepath.Join(filepath.Dir(dotnet), "packs", "NETStandard.Library.Ref")); err != nil {
-		suite.Lack(t, "the pack NETStandard.Library.Ref is not installed; version 8 of the SDK has it")
-	}
+	dotnet := need(t, "dotnet")
+	inSDK(t, dotnet, "packs/NETStandard.Library.Ref") // which version 8 has, and version 10 would download
 	dir := filepath.Join(zoo.client(t, bindings.CSharp, unityScripts), bindings.CSharp.Folder)
 	check(t, os.Rename(filepath.Join(dir, "..", "lint.editorconfig"), filepath.Join(dir, ".editorconfig")))
 	dotnetBuild(t, dotnet, dir, "-p:EnableNETAnalyzers=true", "-p:AnalysisLevel=latest-recommended")
