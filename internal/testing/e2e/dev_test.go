@@ -77,7 +77,7 @@ func TestDevFollowsEachSave(t *testing.T) {
 	watchReplay(t, browser, inspector)
 
 	t.Log("a panic in the step shows its stack")
-	panicsShow(t, game, dev, page)
+	panicsShow(game, dev, page)
 
 	page.Close()
 	dev.stop()

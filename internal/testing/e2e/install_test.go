@@ -129,11 +129,9 @@ func TestInstalledFromGit(t *testing.T) {
 		}
 	})
 	s.with("GOPRIVATE=" + enginePath).install(version)
-	// A game must not need GOPRIVATE to be set still. Each installation tries one starter, unless there is time for both.
+	// A game must not need GOPRIVATE to be set still. From here on it makes no difference where the engine came
+	// from, so one starter will do.
 	firstTenMinutes(t, s, s.newGameOf(version, "--vite").withOfflineNPM())
-	if suite.Full() {
-		firstTenMinutes(t, s, s.newGameOf(version))
-	}
 }
 
 // newGameOf makes a game, which must depend on a version of the engine.

@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"strings"
-	"testing"
 
 	"github.com/tickwire/tickwire/internal/testing/browsertest"
 )
@@ -17,7 +16,7 @@ func (s shell) plantPanics() {
 }
 
 // panicsShow sets off both.
-func panicsShow(t *testing.T, game shell, dev *server, page *browsertest.Page) {
+func panicsShow(game shell, dev *server, page *browsertest.Page) {
 	before, _, _ := strings.Cut(game.read("game/game.go"), noHat)
 	place := fmt.Sprintf(`game/game.go:%d`, 1+strings.Count(before, "\n"))
 	for _, c := range []struct{ key, where string }{{"ArrowLeft", "In the browser"}, {"ArrowRight", "On the server"}} {

@@ -11,7 +11,7 @@ import (
 	"github.com/tickwire/tickwire/web"
 )
 
-// ClientsFolder, within a game's web folder, holds a copy of the clients for other programs: an editor, and Vite.
+// ClientsFolder is where in a game's web folder the clients are copied to, for an editor and for Vite.
 const ClientsFolder = ".tickwire"
 
 //go:embed vite/plugin.ts
