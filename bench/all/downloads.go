@@ -35,10 +35,10 @@ func downloads(r *runner) ([]table, error) {
 			errs = append(errs, err)
 		}
 	}
-	add("Colyseus " + version + ", client", ms["colyseus"].Play)(script(peers, "@colyseus/sdk"))
-	add(ours + ", thin client", ms["thin"].Play)(script(root, "./web/src/index.ts"))
-	add(ours + ", full client's script", ms["full"].Play)(script(root, "./web/src/full/index.ts"))
-	add(ours + ", swarm's WebAssembly", ms["full"].Full)(r.wasm(filepath.Join(root, "bench", "swarm")))
+	add("Colyseus "+version+", client", ms["colyseus"].Play)(script(peers, "@colyseus/sdk"))
+	add(ours+", thin client", ms["thin"].Play)(script(root, "./web/src/index.ts"))
+	add(ours+", full client's script", ms["full"].Play)(script(root, "./web/src/full/index.ts"))
+	add(ours+", swarm's WebAssembly", ms["full"].Full)(r.wasm(filepath.Join(root, "bench", "swarm")))
 	arena, err := r.wasm(filepath.Join(root, "examples", "arena"))
 	t.add(ours+", arena's WebAssembly", number(float64(gzipped(arena))/1000, 1), "")
 	if err := errors.Join(append(errs, err)...); err != nil {

@@ -39,6 +39,10 @@ func startHandover(t *testing.T, after time.Duration, datagrams bool) *handover 
 		}
 		glide.Game.Step(w, f)
 	}
+	game.Init = func(w *glide.World, f *tickwire.Frame[glide.World, glide.Input]) {
+		w.Motes.Add(f.NewID(0), glide.Mote{})
+	}
+	game.Visible = func(_ *glide.World, s tickwire.Sighting) bool { return s.Table != "Motes" }
 	h.Rig = roomtest.New(t, game, options{})
 	link, err := netsim.Parse("rtt=150ms")
 	must(t, err)
@@ -91,6 +95,9 @@ func TestAFullClientGoesOnFromTheThinOnesLastSnapshot(t *testing.T) {
 			h.Run(h.Stride)
 		}
 		first, _ := h.full.LatestTick()
+		if w := h.full.Latest(); w.Gliders.Len() != 2 || w.Motes.Len() != 0 || h.World().Motes.Len() != 1 {
+			t.Errorf("its first snapshot has %d gliders of 2, and %d hidden motes", w.Gliders.Len(), w.Motes.Len())
+		}
 		h.Run(time.Second)
 		if last, _ := h.thin.LatestTick(); first != last {
 			t.Errorf("the thin client had tick %d last, and the full one had %d first", last, first)

@@ -108,6 +108,7 @@ func (s *Session) TakePicture(tick float64) bool {
 		position := float64(s.latestSnapshot) + ahead/float64(s.seating.Timing.Interval)
 		if whole >= 0 && whole < len(snapshots)-1 && position >= float64(snapshots[whole].Snapshot) {
 			l.playback.goOnFrom(position)
+			s.sight, _ = l.playback.advance(s.now, snapshots)
 		} else if (l.playback.position-float64(snapshots[0].Snapshot))*l.playback.period < patience.Seconds() {
 			return false
 		}

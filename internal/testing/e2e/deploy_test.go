@@ -153,7 +153,10 @@ const pagePlace, pagePlays = "`${room} ${client.room} ${client.seat}`", "connect
 const namesItsBuild = `(async () => {
   const own = fetch;
   let asked;
-  globalThis.fetch = (url, request) => own((asked = url), request);
+  globalThis.fetch = (url, request) => {
+    if (String(url).includes("/match/")) asked = url; // the client may be handing over meanwhile
+    return own(url, request);
+  };
   await new Matchmaker().list();
   return /^\d+(\.[0-9a-f]{16}){2}$/.test(asked.searchParams.get("build"));
 })()`
