@@ -138,7 +138,7 @@ func lookAroundWhilePaused(t *testing.T, page *browsertest.Page, ann *person) {
 
 // checkLayout holds that every control can be reached without scrolling sideways, and has no other on top.
 func checkLayout(t *testing.T, page *browsertest.Page) {
-	for _, width := range []int{320, 390, 870, 1110, 1280, 1610, 1400} {
+	for _, width := range []int{320, 390, 970, 1110, 1280, 1610, 1400} {
 		page.Viewport(width, 900)
 		lost := browsertest.Eval[[]string](page, `[...document.querySelectorAll("button, input, select")]
 			.filter((control) => {
