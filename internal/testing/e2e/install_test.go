@@ -87,9 +87,7 @@ func TestInstalledFromAModuleProxy(t *testing.T) {
 	s := offline(t, proxy.dir)
 	s.install(version)
 	firstTenMinutes(t, s, s.newGameOf(version))
-	if suite.Full() {
-		firstTenMinutes(t, s, s.newGameOf(version, "--vite").withOfflineNPM())
-	}
+	t.Run("OtherEngines", func(t *testing.T) { withOtherEngines(t, s) })
 
 	// The tool copies the engine out of the module cache, to build an example in it.
 	if cache, err := os.UserCacheDir(); err == nil {
