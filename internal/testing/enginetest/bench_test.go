@@ -40,5 +40,5 @@ func benchRead(b *testing.B, p program) {
 	}
 	b.ReportMetric(median*1000, "ns/op")
 	b.ReportMetric(p99*1000, "p99-ns")
-	b.ReportMetric(allocated, "B/op")
+	b.ReportMetric(allocated, "host-B/op") // go test hides one named B/op
 }
