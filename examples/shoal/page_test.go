@@ -32,6 +32,7 @@ func TestThePageHoldsUp(t *testing.T) {
 			const world = client.world.bind(client), players = structuredClone(world().players);
 			Object.assign(players.get(client.seat).life, { peak: 12, killer: 99, killerName: "Ann" });
 			client.world = () => ({ ...world(), players, schools: new Map() });
+			document.getElementById("menu").hidden = true; // in case a real death came first
 		}; 0`)
 		page.WaitFor(shows("#fate", "Eaten by Ann") + ` && !document.getElementById("menu").getAnimations().length`)
 		pagetest.CheckLayout(t, page, "shoal's game over", parts)
