@@ -255,6 +255,7 @@ export class Dialer {
       if (!this.#nodes[0]) this.#nodes = answer.nodes ?? [];
       throw new Reason(answer.code, answer.error);
     }
+    attempt.signal.throwIfAborted(); // it was the time that ran out
     const text = `${url} answered ${response.status}, and not as a Tickwire server does`;
     throw new Reason(Code.Lost, text);
   }
