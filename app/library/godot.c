@@ -64,7 +64,7 @@ static void read_argument(argument *to, int32_t type, const godot_variant *from)
 
 /* Text with no end is NULL, which the library refuses. */
 static const char *text(const argument *a) { return a->size > 0 && !a->data[a->size - 1] ? (const char *)a->data : NULL; }
-static const double *numbers(const argument *a) { return (const double *)a->data; }
+static const double *numbers(const argument *a) { return (const void *)a->data; }
 static uint32_t count(const argument *a) { return a->size / sizeof(double); }
 
 static void give_number(godot_variant *result, int64_t n) { godot.get_variant_from_type_constructor(GODOT_INT)(result, &n); }

@@ -26,8 +26,16 @@ func serveCrowd(t testing.TB) (url string) {
 //	entities=N median=MICROSECONDS p99=MICROSECONDS allocated=BYTES
 //
 // where the times are of a whole frame, and the bytes are those that its own runtime allocated in one, on average.
+//
+// With ALONE=true the update is not timed. The program then asks for the newest world, and reads its sheets into a world
+// that it keeps, with the code that an update uses. That is a frame without its decoding, predicting and interpolating.
 func benchRead(b *testing.B, p program) {
-	b.Helper()
+	b.Run("Frame", func(b *testing.B) { timeFrames(b, p) })
+	p.env = append(p.env, "ALONE=true")
+	b.Run("Alone", func(b *testing.B) { timeFrames(b, p) })
+}
+
+func timeFrames(b *testing.B, p program) {
 	lines := p.run(b, "read", serveCrowd(b))
 	var entities int
 	var median, p99, allocated float64

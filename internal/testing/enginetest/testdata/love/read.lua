@@ -1,4 +1,10 @@
+local ffi = require("ffi")
+local library, notices, world = require("tickwire.library"), require("tickwire.notices"), require("tickwire.world")
+
 local WARM_UP, FRAMES = 120, 600
+
+local LATEST, answer = 0, ffi.new("tickwire_notices")
+local sheets = { [notices.SHEET] = world.read_sheet }
 
 local function read(crowd)
   local count, sum = 0, 0
@@ -12,6 +18,7 @@ return function(tickwire, test)
   local client = tickwire.join({ url = test.url })
   test.await(function() return client.world and read(client.world.crowd) == client.world.config.crowd end)
 
+  local alone = os.getenv("ALONE") and world.new()
   local times, count, total, before = {}, 0, 0, 0
   for i = 1, FRAMES do
     times[i] = 0
@@ -23,7 +30,12 @@ return function(tickwire, test)
     end
     local began = love.timer.getTime()
     tickwire.update()
-    local entities, sum = read(client.world.crowd)
+    if alone then
+      began = love.timer.getTime()
+      library.tickwire_ask(client.handle, LATEST, answer)
+      notices.each(answer, sheets, alone)
+    end
+    local entities, sum = read((alone or client.world).crowd)
     local took = love.timer.getTime() - began
     times[math.max(frame, 1)], count, total = took * 1e6, entities, total + sum
     love.timer.sleep(1 / 60 - took)

@@ -99,12 +99,18 @@ func step(w *World, f *frame) {
 			me.Waving = p.Input.Wave
 		}
 	}
-	for _, m := range w.Crowd.All() {
-		m.Heading += fixed.Degrees(2)
-		m.Pos = m.Pos.Add(fixed.V2(1, 0).Rotate(m.Heading)).ClampLen(fixed.Int(Street - 1))
+	if f.Complete() { // a client only interpolates the crowd
+		march(w)
 	}
 	for seat, command := range f.Commands() {
 		obey(w, f, seat, command)
+	}
+}
+
+func march(w *World) {
+	for _, m := range w.Crowd.All() {
+		m.Heading += fixed.Degrees(2)
+		m.Pos = m.Pos.Add(fixed.V2(1, 0).Rotate(m.Heading)).ClampLen(fixed.Int(Street - 1))
 	}
 }
 

@@ -14,6 +14,8 @@ func run() -> void:
 	client.join()
 	await until(func() -> bool: return client.has_world and client.world.crowd.size() == client.world.config.crowd)
 
+	var alone := OS.has_environment("ALONE")
+	var world := client.latest() if alone else client.world
 	var times := PackedInt64Array()
 	times.resize(FRAMES)
 	var sum := 0.0
@@ -22,7 +24,13 @@ func run() -> void:
 		if frame == 0:
 			before = OS.get_static_memory_usage()
 		await get_tree().process_frame  # which the client has just had
-		for m: Types.TwMarcher in client.world.crowd.values():
+		if alone:
+			began = Time.get_ticks_usec()
+			var notice := client._task.ask(client.TwTask.TwQuestion.LATEST)
+			while notice.next():
+				if notice.kind == notice.TwKind.SHEET:
+					client._schema.read_sheet(notice, world)
+		for m: Types.TwMarcher in world.crowd.values():
 			sum += m.pos.x + m.pos.y + m.heading + m.rank + m.health + float(m.drummer)
 		times[maxi(frame, 0)] = Time.get_ticks_usec() - began
 	assert(sum > 0)
