@@ -42,19 +42,8 @@ func TestDotnet(t *testing.T)                { checkCSharp(t, inDotnet(t, parade
 func TestMono(t *testing.T)                  { checkCSharp(t, inMono(t, parade)) }
 func TestDotnetReadsEveryField(t *testing.T) { checkFields(t, inDotnet(t, zoo), 0) }
 func TestMonoReadsEveryField(t *testing.T)   { checkFields(t, inMono(t, zoo), 0) }
-func BenchmarkReadInDotnet(b *testing.B)     { benchCSharp(b, inDotnet(b, parade)) }
-func BenchmarkReadInMono(b *testing.B)       { benchCSharp(b, inMono(b, parade)) }
-
-// benchCSharp times a whole frame, and then the reading alone: from the library's state to each field in C#, without
-// the client's decoding, predicting and interpolating.
-func benchCSharp(b *testing.B, p program) {
-	for _, part := range []string{"frame", "alone"} {
-		b.Run(part, func(b *testing.B) {
-			p.env = []string{"ALONE=" + strconv.FormatBool(part == "alone")}
-			benchRead(b, p)
-		})
-	}
-}
+func BenchmarkReadInDotnet(b *testing.B)     { benchRead(b, inDotnet(b, parade)) }
+func BenchmarkReadInMono(b *testing.B)       { benchRead(b, inMono(b, parade)) }
 
 // checkCSharp runs every scenario of parade from one build.
 func checkCSharp(t *testing.T, p program) {

@@ -23,7 +23,7 @@ type luaWriter struct {
 
 // luaReserved are the classes that the binding declares.
 var luaReserved = strings.Fields(`World Input Client Task Request Options Room Page Progress Rank Leaderboard Reason Code
-	Stat Codec Writer Vec2 Vec3 Quat Join RoomCallback RoomRequest`)
+	Stat Inbox Codec Writer Vec2 Vec3 Quat Join RoomCallback RoomRequest`)
 
 func writeLua(src *source, g *game) []File {
 	w := &luaWriter{names: namespace{}}

@@ -1,7 +1,6 @@
 -- A player in a room, on a server or among peers.
 
 local here = (...):match("^(.*)%.")
-local ffi = require("ffi")
 local Task = require(here .. ".task")
 local library = require(here .. ".library")
 local notices = require(here .. ".notices")
@@ -103,9 +102,9 @@ local function tell(self, method, name, ...)
 end
 
 --- Tells of a command, event or message, which is read only if somebody listens.
-local function tell_value(self, method, sort, body, ...)
+local function tell_value(self, method, sort, v, at, ...)
   if handlers(self, method, sort.name)[1] then
-    tell(self, method, sort.name, sort.codec.read(body, 0), ...)
+    tell(self, method, sort.name, sort.codec.read(v, at), ...)
   end
 end
 
@@ -114,22 +113,22 @@ end
 local readers = {}
 Client.readers = readers
 
-readers[notices.SEATED] = function(self, seat, resumed, body, size)
-  self.seat, self.resumed, self.room = seat, resumed == 1, ffi.string(body, size)
+readers[notices.SEATED] = function(self, seat, resumed, v, at, size)
+  self.seat, self.resumed, self.room = seat, resumed == 1, notices.text(v, at, size)
   tell(self, "on", "seated")
 end
 
-readers[notices.LOBBY] = function(self, _, _, body, size)
-  self.room = ffi.string(body, size)
+readers[notices.LOBBY] = function(self, _, _, v, at, size)
+  self.room = notices.text(v, at, size)
   tell(self, "on", "lobby")
 end
 
-readers[notices.TOKEN] = function(self, _, _, body, size)
-  self.resume_token = ffi.string(body, size)
+readers[notices.TOKEN] = function(self, _, _, v, at, size)
+  self.resume_token = notices.text(v, at, size)
 end
 
-readers[notices.CONFIG] = function(self, _, _, body)
-  self.drawn[schema.config.name] = schema.config.codec.read(body, 0)
+readers[notices.CONFIG] = function(self, _, _, v, at)
+  self.drawn[schema.config.name] = schema.config.codec.read(v, at)
 end
 
 readers[notices.READY] = function(self)
@@ -137,53 +136,53 @@ readers[notices.READY] = function(self)
   tell(self, "on", "ready")
 end
 
-readers[notices.TICKS] = function(self, _, _, body)
-  self.interpolated_tick, self.predicted_tick = body[0], body[1]
+readers[notices.TICKS] = function(self, _, _, v, at)
+  self.interpolated_tick, self.predicted_tick = v[at], v[at + 1]
 end
 
-readers[notices.SHEET] = function(self, number, count, body)
-  world.read_sheet(self.drawn, number, count, body)
+readers[notices.SHEET] = function(self, number, count, v, at)
+  world.read_sheet(self.drawn, number, count, v, at)
 end
 
-readers[notices.ENTER] = function(self, number, _, body)
-  local name, id, entity = schema.tables[number].name, body[0], {} -- which a sheet is about to fill
+readers[notices.ENTER] = function(self, number, _, v, at)
+  local name, id, entity = schema.tables[number].name, v[at], {} -- which a sheet is about to fill
   self.drawn[name][id] = entity
   tell(self, "on_enter", name, entity, id)
 end
 
-readers[notices.LEAVE] = function(self, number, removed, body)
-  local name, id = schema.tables[number].name, body[0]
+readers[notices.LEAVE] = function(self, number, removed, v, at)
+  local name, id = schema.tables[number].name, v[at]
   tell(self, "on_leave", name, self.drawn[name][id], id, removed == 1)
   self.drawn[name][id] = nil
 end
 
-readers[notices.CORRECTION] = function(self, number, _, body)
+readers[notices.CORRECTION] = function(self, number, _, v, at)
   if number > 0 then
-    tell(self, "on_correction", schema.tables[number].name, body[0], body[1])
+    tell(self, "on_correction", schema.tables[number].name, v[at], v[at + 1])
   end
 end
 
 local PREDICTED, CONFIRMED, CANCELLED = 1, 2, 3
 
-readers[notices.EVENT] = function(self, number, status, body)
+readers[notices.EVENT] = function(self, number, status, v, at)
   if status == CONFIRMED or status == CANCELLED then
-    tell_value(self, status == CONFIRMED and "on_confirm" or "on_cancel", schema.events[number], body)
+    tell_value(self, status == CONFIRMED and "on_confirm" or "on_cancel", schema.events[number], v, at)
   else
-    tell_value(self, "on_event", schema.events[number], body, status == PREDICTED)
+    tell_value(self, "on_event", schema.events[number], v, at, status == PREDICTED)
   end
 end
 
-readers[notices.MESSAGE] = function(self, number, from, body)
-  tell_value(self, "on_message", schema.messages[number], body, from)
+readers[notices.MESSAGE] = function(self, number, from, v, at)
+  tell_value(self, "on_message", schema.messages[number], v, at, from)
 end
 
-readers[notices.DISCARD] = function(self, number, _, body)
-  tell_value(self, "on_discard", schema.commands[number], body)
+readers[notices.DISCARD] = function(self, number, _, v, at)
+  tell_value(self, "on_discard", schema.commands[number], v, at)
 end
 
-readers[notices.END] = function(self, number, _, body)
+readers[notices.END] = function(self, number, _, v, at)
   local sort = schema.messages[number - 1]
-  tell(self, "on", "end", sort and sort.codec.read(body, 0), sort and sort.name)
+  tell(self, "on", "end", sort and sort.codec.read(v, at), sort and sort.name)
 end
 
 readers[notices.CONNECTION] = function(self, connected)
@@ -195,8 +194,8 @@ readers[notices.TRANSFER] = function(self)
   tell(self, "on", "transfer")
 end
 
-readers[notices.CLOSED] = function(self, code, _, body, size)
-  self.closed, self.connected = notices.reason(code, body, size), false
+readers[notices.CLOSED] = function(self, code, _, v, at, size)
+  self.closed, self.connected = notices.reason(code, v, at, size), false
   tell(self, "on", "close", self.closed)
   self:later(Task.close, self)
 end
@@ -205,12 +204,12 @@ readers[notices.PEER_SEATED] = function(self, seat)
   tell(self, "on", "peer_seated", seat)
 end
 
-readers[notices.PEER_DROPPED] = function(self, seat, code, body, size)
-  tell(self, "on", "peer_dropped", seat, notices.reason(code, body, size))
+readers[notices.PEER_DROPPED] = function(self, seat, code, v, at, size)
+  tell(self, "on", "peer_dropped", seat, notices.reason(code, v, at, size))
 end
 
-readers[notices.DESYNC] = function(self, tick, text_size, body, size)
-  local all = ffi.string(body, size)
+readers[notices.DESYNC] = function(self, tick, text_size, v, at, size)
+  local all = notices.text(v, at, size)
   tell(self, "on", "desync", tick, all:sub(1, text_size), all:sub(text_size + 1))
 end
 
@@ -219,8 +218,8 @@ readers[notices.PAUSED] = function(self, seat)
   tell(self, "on", "paused", seat)
 end
 
-readers[notices.TOO_LARGE] = function(self, _, _, body, size)
-  tell(self, "on", "too_large", ffi.string(body, size))
+readers[notices.TOO_LARGE] = function(self, _, _, v, at, size)
+  tell(self, "on", "too_large", notices.text(v, at, size))
 end
 
 -- Calls ---------------------------------------------------------------------------------------------------------
@@ -270,16 +269,16 @@ end
 -- Questions -----------------------------------------------------------------------------------------------------
 
 local LATEST, STATS, MEMBERS, HASH, ADDRESS, START, PAUSE, UNPAUSE, SAVE = 0, 1, 2, 3, 4, 5, 6, 7, 8
-local answer = ffi.new("tickwire_notices")
+local answer = notices.inbox()
 
 --- Reads the answer to a question into a new table. If there is none that stays empty, and why comes second.
 local function ask(self, question, answer_readers)
   if not self.handle then
     return {}, CLOSED
   end
-  local into, answered, why = {}, Task.outcome(library.tickwire_ask(self.handle, question, answer))
+  local into, answered, why = {}, Task.outcome(library.tickwire_ask(self.handle, question, answer.given))
   if answered then
-    notices.each(answer, answer_readers, into)
+    answer:each(answer_readers, into)
   end
   return into, why
 end
@@ -288,9 +287,9 @@ local latest_readers = {
   [notices.ANSWER] = function(into, tick, complete)
     into.tick, into.complete = tick, complete == 1
   end,
-  [notices.SHEET] = function(into, number, count, body)
+  [notices.SHEET] = function(into, number, count, v, at)
     into.world = into.world or world.new()
-    world.read_sheet(into.world, number, count, body)
+    world.read_sheet(into.world, number, count, v, at)
   end,
 }
 
@@ -314,9 +313,9 @@ local STAT_NAMES = {
 }
 
 local stats_readers = {
-  [notices.ANSWER] = function(into, _, _, body)
+  [notices.ANSWER] = function(into, _, _, v, at)
     for i, name in ipairs(STAT_NAMES) do
-      into[name] = body[i - 1]
+      into[name] = v[at + i - 1]
     end
   end,
 }
@@ -348,8 +347,8 @@ function Client:members()
 end
 
 local text_readers = {
-  [notices.ANSWER] = function(into, a, _, body, size)
-    into.a, into.text = a, ffi.string(body, size)
+  [notices.ANSWER] = function(into, a, _, v, at, size)
+    into.a, into.text = a, notices.text(v, at, size)
   end,
 }
 

@@ -3,7 +3,6 @@
 local ffi = require("ffi")
 
 ffi.cdef([[
-typedef struct tickwire_notice { uint32_t kind, a, b, size; } tickwire_notice;
 typedef struct tickwire_notices { const char *first, *last; } tickwire_notices;
 const char *tickwire_error(void);
 int32_t tickwire_open(uint32_t abi, const char *schema, uint32_t *handle);

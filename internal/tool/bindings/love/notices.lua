@@ -31,19 +31,40 @@ local notices = {
   TOO_LARGE = 76,
 }
 
-local header, doubles = ffi.typeof("const tickwire_notice *"), ffi.typeof("const double *")
+--- Where the library says that some notices are. They are reached by index from pointers that are made only when they
+--- move, as LuaJIT allocates for each new pointer.
+---@class tickwire.Inbox
+---@field given ffi.cdata* to pass to the library
+local Inbox = {}
+Inbox.__index = Inbox
 
---- Calls readers[kind](target, a, b, body, size) for each notice that has a reader. The body is numbers.
-function notices.each(given, readers, target)
-  local at, last = given.first, given.last
-  while at < last do
-    local notice = ffi.cast(header, at)
-    local reader = readers[notice.kind]
-    if reader then
-      reader(target, notice.a, notice.b, ffi.cast(doubles, notice + 1), notice.size)
-    end
-    at = at + ffi.sizeof("tickwire_notice") + math.ceil(notice.size / 8) * 8
+local HEADER, POINTER = 2, ffi.sizeof("void *") / 4 -- sizes, in numbers and in words
+
+function notices.inbox()
+  local given = ffi.new("tickwire_notices[1]")
+  return setmetatable({ given = given, address = ffi.cast("uint32_t *", given) }, Inbox)
+end
+
+--- Calls readers[kind](target, a, b, v, at, size) for each notice that has a reader. Its body starts at v[at].
+function Inbox:each(readers, target)
+  local address = self.address
+  if self.low ~= address[0] or self.high ~= address[POINTER - 1] then
+    self.low, self.high = address[0], address[POINTER - 1]
+    self.words = ffi.cast("const uint32_t *", self.given[0].first)
+    self.numbers = ffi.cast("const double *", self.given[0].first)
   end
+  local words, at, count = self.words, 0, (address[POINTER] - address[0]) % 2 ^ 32 / 8
+  while at < count do
+    local reader, size = readers[words[2 * at]], words[2 * at + 3]
+    if reader then
+      reader(target, words[2 * at + 1], words[2 * at + 2], self.numbers, at + HEADER, size)
+    end
+    at = at + HEADER + math.ceil(size / 8)
+  end
+end
+
+function notices.text(v, at, size)
+  return ffi.string(v + at, size)
 end
 
 ---@alias tickwire.Code
@@ -62,15 +83,15 @@ local CODES = {
 ---@field text string more about it, which may be empty
 
 ---@return tickwire.Reason
-function notices.reason(code, body, size)
-  return { code = CODES[code] or "lost", text = ffi.string(body, size) }
+function notices.reason(code, v, at, size)
+  return { code = CODES[code] or "lost", text = notices.text(v, at, size) }
 end
 
 local NUMBER, SWITCH = 1, 2
 
 --- Adds a field to a record. One such as "properties.map" goes in a table of its own.
-function notices.add_field(record, name_size, form, body, size)
-  local text = ffi.string(body, size)
+function notices.add_field(record, name_size, form, v, at, size)
+  local text = notices.text(v, at, size)
   local name, value = text:sub(1, name_size), text:sub(name_size + 1)
   local group, key = name:match("^(.-)%.(.*)$")
   if group then

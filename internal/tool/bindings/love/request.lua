@@ -80,8 +80,8 @@ Request.readers[notices.DONE] = function(self)
   self:later(finish, self, self.answer)
 end
 
-Request.readers[notices.CLOSED] = function(self, code, _, body, size)
-  self:later(finish, self, nil, notices.reason(code, body, size))
+Request.readers[notices.CLOSED] = function(self, code, _, v, at, size)
+  self:later(finish, self, nil, notices.reason(code, v, at, size))
 end
 
 return Request

@@ -11,6 +11,7 @@ local ABI, OK = 1, 0
 ---@class tickwire.Task
 ---@field protected handle integer? nil once it is closed
 ---@field protected readers table<integer, function> by the kind of notice
+---@field private inbox tickwire.Inbox
 ---@field private due table[] each a function and its arguments
 local Task = {}
 Task.__index = Task
@@ -60,7 +61,7 @@ function Task.launch(self, job, options)
     library.tickwire_close(handle[0])
     error(problem, 3)
   end
-  self.handle, self.due = handle[0], {}
+  self.handle, self.due, self.inbox = handle[0], {}, notices.inbox()
   open[#open + 1] = self
   return self
 end
@@ -90,12 +91,10 @@ function Task:close()
   return Task.outcome(handle and library.tickwire_close(handle) or OK)
 end
 
-local news = ffi.new("tickwire_notices")
-
 local function update(task)
   -- The only failure is a panic, of which the next update tells.
-  if library.tickwire_update(task.handle, news) == OK then
-    notices.each(news, task.readers, task)
+  if library.tickwire_update(task.handle, task.inbox.given) == OK then
+    task.inbox:each(task.readers, task)
   end
   -- One at a time, so that an error in one callback loses none of the others.
   while task.due[1] do

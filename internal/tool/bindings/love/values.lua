@@ -12,6 +12,7 @@ local values = {}
 
 local HALF = 2 ^ 32
 local SEAT_WORDS = 8
+local MAX_UPVALUES = 50 -- of the 60 that a function may have
 
 ---@class tickwire.Writer
 ---@field numbers ffi.cdata*
@@ -232,12 +233,16 @@ end
 --- Returns a struct's reader as one line for each field. LuaJIT compiles that to plain loads and stores, and a
 --- loop over the fields to something several times slower.
 local function struct_reader(fields)
-  local lines = { "local fields = ...", "return function(v, at, into)", "into = into or {}" }
+  local constants, lines = {}, {}
   for i, field in ipairs(fields) do
-    lines[#lines + 1] = ("into[%q], at = fields[%d][2].read(v, at, into[%q])"):format(field[1], i, field[1])
+    local read = ("fields[%d][2].read"):format(i)
+    if i <= MAX_UPVALUES then -- which the compiler takes as constants
+      constants[i], read = ("local read%d = %s"):format(i, read), "read" .. i
+    end
+    lines[i] = ("into[%q], at = %s(v, at, into[%q])"):format(field[1], read, field[1])
   end
-  lines[#lines + 1] = "return into, at end"
-  return assert(loadstring(table.concat(lines, "\n"), "=struct"))(fields)
+  local code = "local fields = ... %s return function(v, at, into) into = into or {} %s return into, at end"
+  return assert(loadstring(code:format(table.concat(constants, "\n"), table.concat(lines, "\n")), "=struct"))(fields)
 end
 
 --- A table with these fields, each given as { name, codec }.

@@ -16,18 +16,18 @@ function world.new()
 end
 
 --- Reads one table's sheet. Table 0 is the world's own fields.
-function world.read_sheet(into, number, count, v)
+function world.read_sheet(into, number, count, v, at)
   if number == 0 then
     if count > 0 then
-      schema.world.read(v, count, into)
+      schema.world.read(v, at + count, into)
     end
     return
   end
   local sort = schema.tables[number]
   local entities, read, width = into[sort.name], sort.codec.read, sort.codec.width
   for i = 0, count - 1 do
-    local id = v[i]
-    entities[id] = read(v, count + i * width, entities[id])
+    local id = v[at + i]
+    entities[id] = read(v, at + count + i * width, entities[id])
   end
 end
 

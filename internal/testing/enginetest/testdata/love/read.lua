@@ -1,9 +1,8 @@
-local ffi = require("ffi")
 local library, notices, world = require("tickwire.library"), require("tickwire.notices"), require("tickwire.world")
 
 local WARM_UP, FRAMES = 120, 600
 
-local LATEST, answer = 0, ffi.new("tickwire_notices")
+local LATEST, answer = 0, notices.inbox()
 local sheets = { [notices.SHEET] = world.read_sheet }
 
 local function read(crowd)
@@ -32,8 +31,8 @@ return function(tickwire, test)
     tickwire.update()
     if alone then
       began = love.timer.getTime()
-      library.tickwire_ask(client.handle, LATEST, answer)
-      notices.each(answer, sheets, alone)
+      library.tickwire_ask(client.handle, LATEST, answer.given)
+      answer:each(sheets, alone)
     end
     local entities, sum = read((alone or client.world).crowd)
     local took = love.timer.getTime() - began
