@@ -62,6 +62,16 @@ func (e Extension) TellEntity(kind Kind, table, b uint32, id uint64, more ...flo
 	e.b.out.end()
 }
 
+// AppendSheets appends an image's Sheets to a buffer. They are most of a frame, and this saves copying them.
+func (e Extension) AppendSheets(to []byte, image schema.Image) []byte {
+	n := notices{data: to, inUnits: e.b.out.inUnits}
+	n.image(e.b.types, image)
+	return n.data
+}
+
+// LatestImage returns what [Bridge.Latest] answers with, or nil.
+func (e Extension) LatestImage() schema.Image { return e.b.latestImage() }
+
 // Types returns the game's types.
 func (e Extension) Types() *schema.Schema { return e.b.types }
 

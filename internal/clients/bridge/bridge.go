@@ -209,12 +209,17 @@ func (b *Bridge) World() uint32 {
 // Latest answers with the Sheets of the newest snapshot, or with none between connections.
 func (b *Bridge) Latest() uint32 {
 	b.take(0)
-	if b.ended { // the last snapshot is then the one drawn
-		b.out.image(b.types, b.player.Drawn())
-	} else if image := b.player.LatestImage(); image != nil {
+	if image := b.latestImage(); image != nil {
 		b.out.image(b.types, image)
 	}
 	return b.finish()
+}
+
+func (b *Bridge) latestImage() schema.Image {
+	if b.ended { // the last snapshot is then the one drawn
+		return b.player.Drawn()
+	}
+	return b.player.LatestImage()
 }
 
 // Ticks answers with the moments at which interpolated and predicted entities are drawn.

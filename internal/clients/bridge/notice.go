@@ -63,8 +63,10 @@ func (n *notices) end() {
 	}
 }
 
-func (n *notices) number(v float64) {
-	n.data = binary.LittleEndian.AppendUint64(n.data, math.Float64bits(v))
+func (n *notices) number(v float64) { n.data = appendNumber(n.data, v) }
+
+func appendNumber(data []byte, v float64) []byte {
+	return binary.LittleEndian.AppendUint64(data, math.Float64bits(v))
 }
 
 func (n *notices) bytes(kind Kind, a, b uint32, body []byte) {
@@ -92,23 +94,26 @@ func (n *notices) value(kind Kind, a, b uint32, layout *schema.Layout, lanes []i
 // row writes the lanes that a page knows of, which are all but the server's, and returns the lanes
 // that follow the row.
 func (n *notices) row(layout *schema.Layout, lanes []int64) []int64 {
+	data := n.data // in registers, as this runs for every lane of every frame
 	for i := range layout.Lanes {
 		lane, v := &layout.Lanes[i], lanes[0]
 		lanes = lanes[1:]
 		switch {
 		case lane.Part == schema.ServerPart:
 		case lane.Wide():
-			n.number(float64(uint32(v)))
-			n.number(float64(int32(v >> 32)))
+			data = appendNumber(appendNumber(data, float64(uint32(v))), float64(int32(v>>32)))
 		case n.inUnits:
-			n.number(lane.Number(v))
+			data = appendNumber(data, lane.Number(v))
 		default:
-			n.number(float64(v))
+			data = appendNumber(data, float64(v))
 		}
 		for ; lane.Kind == schema.Slice && v > 0; v-- {
+			n.data = data
 			lanes = n.row(lane.Elem, lanes)
+			data = n.data
 		}
 	}
+	n.data = data
 	return lanes
 }
 

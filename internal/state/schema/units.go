@@ -8,10 +8,15 @@ func (l *Lane) Real() bool { return l.Kind == Fixed || l.Kind == Float || l.Kind
 // Number returns a lane's value in the author's units, with an angle in radians.
 func (l *Lane) Number(v int64) float64 {
 	if l.Kind == Float {
-		return LaneFloat(v, l.Unit*floatScale)
+		return l.float(v)
 	}
 	return float64(v) * l.Unit
 }
+
+// float is apart so that Number is inlined.
+//
+//go:noinline
+func (l *Lane) float(v int64) float64 { return LaneFloat(v, l.Unit*floatScale) }
 
 // FromNumber is the inverse of Number, for any number but a NaN. An angle wraps, and whatever else is too large
 // for a lane becomes a value that lies outside every range.

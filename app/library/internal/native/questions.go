@@ -36,8 +36,9 @@ func (t *task) ask(question Question) ([]byte, error) {
 	switch tick, complete := p.LatestTick(); {
 	case question == AskLatest && p.Ready():
 		t.host.Tell(bridge.Answer, tick, flag(complete), nil)
-		answer = t.host.Drain(answer)
-		t.bridge.Latest()
+		if image := t.host.LatestImage(); image != nil {
+			answer = t.host.AppendSheets(t.host.Drain(answer), image)
+		}
 	case question == AskStats:
 		t.bridge.Stats()
 	case question == AskMembers:

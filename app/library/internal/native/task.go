@@ -151,9 +151,7 @@ func (t *task) update() []byte {
 	if playing && t.player.Ready() {
 		interpolated, predicted := t.player.Ticks()
 		t.host.TellNumbers(ticks, interpolated, predicted)
-		frame = t.host.Drain(frame)
-		t.bridge.World()
-		frame = t.host.Drain(frame)
+		frame = t.host.AppendSheets(t.host.Drain(frame), t.player.Drawn())
 	}
 	return t.frame.set(frame)
 }

@@ -145,7 +145,8 @@ readers[notices.SHEET] = function(self, number, count, v, at)
 end
 
 readers[notices.ENTER] = function(self, number, _, v, at)
-  local name, id, entity = schema.tables[number].name, v[at], {} -- which a sheet is about to fill
+  local name, id = schema.tables[number].name, v[at]
+  local entity = schema.tables[number].codec.new() -- which a sheet is about to fill
   self.drawn[name][id] = entity
   tell(self, "on_enter", name, entity, id)
 end

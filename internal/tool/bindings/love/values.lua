@@ -2,6 +2,7 @@
 
 local bit = require("bit")
 local ffi = require("ffi")
+local new_table = require("table.new")
 
 ---@class tickwire.Codec
 ---@field width integer how many numbers a value has, with its slices empty
@@ -232,7 +233,7 @@ end
 
 --- Returns a struct's reader as one line for each field. LuaJIT compiles that to plain loads and stores, and a
 --- loop over the fields to something several times slower.
-local function struct_reader(fields)
+local function struct_reader(fields, new)
   local constants, lines = {}, {}
   for i, field in ipairs(fields) do
     local read = ("fields[%d][2].read"):format(i)
@@ -241,8 +242,9 @@ local function struct_reader(fields)
     end
     lines[i] = ("into[%q], at = %s(v, at, into[%q])"):format(field[1], read, field[1])
   end
-  local code = "local fields = ... %s return function(v, at, into) into = into or {} %s return into, at end"
-  return assert(loadstring(code:format(table.concat(constants, "\n"), table.concat(lines, "\n")), "=struct"))(fields)
+  local code = "local fields, new = ... %s return function(v, at, into) into = into or new() %s return into, at end"
+  code = code:format(table.concat(constants, "\n"), table.concat(lines, "\n"))
+  return assert(loadstring(code, "=struct"))(fields, new)
 end
 
 --- A table with these fields, each given as { name, codec }.
@@ -251,9 +253,14 @@ function values.struct(fields)
   for _, field in ipairs(fields) do
     width, known[field[1]] = width + field[2].width, true
   end
+  -- Tables that start at their full size lie side by side in memory, and are refilled a quarter sooner.
+  local function new()
+    return new_table(0, #fields)
+  end
   return {
     width = width,
-    read = struct_reader(fields),
+    new = new,
+    read = struct_reader(fields, new),
     write = function(out, value, name)
       value = expect(value, "table", name, NONE)
       for key in pairs(value) do
