@@ -1,6 +1,6 @@
 # Build from the root of your game's module:
 #   docker build -f deploy/Dockerfile --build-arg GAME=./examples/arena -t game .
-# A page that imports npm packages needs its node_modules in place first.
+# A page that imports npm packages needs its node_modules in place first. One built with Vite needs Node.js too.
 FROM golang:1.26 AS build
 ARG GAME=.
 WORKDIR /src

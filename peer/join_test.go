@@ -109,6 +109,20 @@ func TestAMatchIsPausedSavedAndLoadedInAPrivateRoom(t *testing.T) {
 	p.play(loader, friend)
 }
 
+func TestASaveForAMatchThatHasStartedIsRefused(t *testing.T) {
+	p, g := newParty(t), yardGame()
+	_, url := p.serve(g, serverOptions{})
+	room, err := client.Matchmaker{URL: url}.CreatePrivate(p.ctx, tickwire.Settings{Mode: tickwire.ModeLockstep, Seats: 2, Bots: 1})
+	must(t, err)
+	first := p.add(peer.Join(p.ctx, g, url, peer.Options{Room: room.ID}))
+	p.until("the match is under way", func() bool { return first.tick > 0 })
+	save, err := first.Save()
+	must(t, err)
+	if _, err := peer.Join(p.ctx, g, url, peer.Options{Code: room.Code, Load: save}); !errors.Is(err, tickwire.ErrLocked) {
+		t.Errorf("loading gave %v", err)
+	}
+}
+
 func TestBotsFillTheSeatsOfAQuickMatchAndGiveWayToALatecomer(t *testing.T) {
 	p, g := newParty(t), yardGame()
 	_, url := p.serve(g, serverOptions{})

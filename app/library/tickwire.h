@@ -313,7 +313,8 @@ TICKWIRE_API tickwire_status tickwire_ask(tickwire_handle handle, uint32_t quest
 
 /*
  * Gives up the seat or cancels the request, and frees the handle. It waits up to half a second for the other
- * side to hear, so that a program can end straight afterwards.
+ * side to hear, so that a program can end straight afterwards. A peer may wait for a few seconds, if another is
+ * silent.
  */
 TICKWIRE_API tickwire_status tickwire_close(tickwire_handle handle);
 

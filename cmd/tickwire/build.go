@@ -144,7 +144,7 @@ func (c *buildCommand) buildWasm(ctx context.Context, dir, scratch, out string, 
 	if c.Viewer {
 		compile = bundle.Viewer
 	}
-	if err := compile(ctx, bundle.Options{Dir: dir, Out: scratch}); err != nil {
+	if err := compile(ctx, bundle.Options{Dir: dir, Out: scratch, Elsewhere: true}); err != nil {
 		return err
 	}
 	module, err := os.ReadFile(filepath.Join(scratch, c.fileName(dir, bundle.Native)))

@@ -10,15 +10,16 @@ import { stored } from "./storage.ts";
 const markKey = "tickwire-playing";
 const copyKey = "tickwire-copy";
 
-let sorted: Promise<void> | undefined;
 let isCopy = false;
 /** How many of this page's clients are playing. */
 let clients = 0;
 let unlock: (() => void) | undefined;
 
+// As the page loads, and not when it joins: by then the first tab may have been reloaded, and hold another lock.
+const sorted = sort();
+
 /** Resolves once the tokens in storage are this tab's own to use. */
 export function ownTokens(): Promise<void> {
-  sorted ??= sort();
   return sorted;
 }
 

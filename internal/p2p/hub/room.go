@@ -77,6 +77,7 @@ type Room struct {
 	lastEntry time.Time // of a player
 	startNow  bool      // the first player has asked to start
 	start     []byte    // the message, once the match has started
+	loaded    bool      // it started from a save
 	err       error
 	stats     Stats
 	scratch   []byte
@@ -220,6 +221,8 @@ func (r *Room) enter(p *participant, e entry) error {
 		return closing.Unauthorized.Because("a spectator cannot load a save")
 	case e.save.people > 0 && !r.MayLoad:
 		return closing.Unauthorized.Because("a save can be loaded only in a private room")
+	case e.save.people > 0 && r.Started() && !r.loaded:
+		return closing.Locked.Because("a save cannot be loaded, as the room's match has started without one")
 	case e.save.seats > r.Seats:
 		return closing.RoomFull.Because("the save needs " + strconv.Itoa(e.save.seats) + " seats, and the room has " + strconv.Itoa(r.Seats))
 	case old != nil && old.Conn != nil && p.Since < old.Since:
@@ -298,7 +301,7 @@ func (r *Room) startIfDue() {
 	}
 	s := start{founder: founder.id, terms: r.Terms, config: r.Config, loads: founder.save.people > 0}
 	s.terms.Players, s.terms.Bots = players, min(r.Terms.Bots, r.Seats-players)
-	r.start = s.bytes(r.Types)
+	r.start, r.loaded = s.bytes(r.Types), s.loads
 	for _, p := range r.participants {
 		p.inMatch = p.present()
 		p.send(r.start)

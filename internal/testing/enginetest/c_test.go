@@ -63,7 +63,7 @@ func TestTheLibraryHasNothingOfTheServer(t *testing.T) {
 	library, err := parade.library()
 	check(t, err)
 	// The first shows that the search would find the rest.
-	for i, text := range []string{"Парад", "a secret that only the server has", "a secret of a file for servers", "tickwire/server.", "sqlite"} {
+	for i, text := range []string{"Парад", "a secret that only the server has", "a secret of a file for servers", "a secret beside the rules", "tickwire/server.", "sqlite"} {
 		if found := bytes.Contains(library.Code, []byte(text)); found != (i == 0) {
 			t.Errorf("the library has %q: %t", text, found)
 		}

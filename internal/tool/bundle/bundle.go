@@ -27,6 +27,8 @@ type Options struct {
 	// Debug keeps the files and lines of the engine and of Go, as well as the game, in the stack
 	// traces of WebAssembly. They make it a third larger.
 	Debug bool
+	// Elsewhere says that the page is not in the game's web folder, so there is no telling whether it simulates links.
+	Elsewhere bool
 	// Progress, if set, is told of each step that may take long, as it starts.
 	Progress func(step string)
 

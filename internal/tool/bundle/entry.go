@@ -41,7 +41,7 @@ type sourceFile struct {
 // The linker would drop unused functions by itself, but not the packages that they import, which it
 // has to initialise. One import of net/http would make the download four times the size. Cutting the
 // source lets rules, hooks and main share a package, or a file, with no build tags.
-func clientVersion(main *mainPackage, exports string) (map[string][]byte, error) {
+func clientVersion(main *mainPackage, exports string) (overlay, error) {
 	files, err := parse(main)
 	if err != nil {
 		return nil, err
@@ -55,9 +55,9 @@ func clientVersion(main *mainPackage, exports string) (map[string][]byte, error)
 	home.code = slices.Insert(home.code, home.lines.Offset(home.Name.End()), fmt.Appendf(nil, entryImport, exports)...)
 	home.code = append(home.code, entry...)
 
-	version := map[string][]byte{entryFile: []byte(entryCode)}
+	version := overlay{filepath.Join(main.Dir, entryFile): []byte(entryCode)}
 	for _, f := range files {
-		version[f.name] = f.code
+		version[filepath.Join(main.Dir, f.name)] = f.code
 	}
 	return version, nil
 }
@@ -76,9 +76,6 @@ func parse(main *mainPackage) ([]*sourceFile, error) {
 			return nil, err
 		}
 		f := &sourceFile{tree, name, code, positions.File(tree.Pos()), map[string]string{}}
-		if slices.Contains(main.serverFiles, name) {
-			f.dropInit()
-		}
 		for _, spec := range tree.Imports {
 			if path := importPath(spec); spec.Name != nil {
 				f.imports[spec.Name.Name] = path

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 )
@@ -31,11 +30,18 @@ func BuildLibrary(ctx context.Context, dir string, target Target, compiler strin
 		return nil, err
 	}
 	env := []string{"GOOS=" + target.OS, "GOARCH=" + target.Arch, "CGO_ENABLED=1", "CC=" + compiler}
-	main, err := listForLibrary(ctx, dir, env)
+	main, err := list(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	code, err := compile(ctx, main, libraryPackage, env)
+	files, err := clientVersion(main, libraryPackage)
+	if err != nil {
+		return nil, err
+	}
+	if err := files.asInBrowser(main, target); err != nil {
+		return nil, err
+	}
+	code, err := compile(ctx, main, files, env)
 	if err != nil {
 		return nil, err
 	}
@@ -50,22 +56,6 @@ func BuildLibrary(ctx context.Context, dir string, target Target, compiler strin
 
 // HeaderFile is the name of the library's header.
 const HeaderFile = "tickwire.h"
-
-// listForLibrary lists the main package for a native target. A file that the browser's build lacks is taken to be
-// the server's, so the library has only as much of it as the game refers to.
-func listForLibrary(ctx context.Context, dir string, env []string) (*mainPackage, error) {
-	inBrowser, err := listForBrowser(ctx, dir)
-	if err != nil {
-		return nil, err
-	}
-	main, err := list(ctx, dir, env)
-	if err != nil {
-		return nil, err
-	}
-	main.GoFiles = append(main.GoFiles, main.CgoFiles...)
-	main.serverFiles = slices.DeleteFunc(slices.Clone(main.GoFiles), func(name string) bool { return slices.Contains(inBrowser.GoFiles, name) })
-	return main, nil
-}
 
 func findCompiler(ctx context.Context, dir string, target Target, given string) (string, error) {
 	compiler := cmp.Or(strings.TrimSpace(given), os.Getenv("CC"))

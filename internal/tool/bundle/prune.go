@@ -3,7 +3,6 @@ package bundle
 import (
 	"go/ast"
 	"go/token"
-	"slices"
 )
 
 // A declaration is a piece of a file that is kept or pruned as a whole.
@@ -148,18 +147,6 @@ func (f *sourceFile) pruneImports(qualifiers map[string]bool) {
 			}
 		}
 	}
-}
-
-// dropInit blanks out the file's init functions, and so whatever only they refer to.
-func (f *sourceFile) dropInit() {
-	f.Decls = slices.DeleteFunc(f.Decls, func(decl ast.Decl) bool {
-		fn, ok := decl.(*ast.FuncDecl)
-		isInit := ok && fn.Recv == nil && fn.Name.Name == "init"
-		if isInit {
-			f.blank(fn)
-		}
-		return isInit
-	})
 }
 
 // blank overwrites code with spaces. The rest keeps its line numbers, for errors and stack traces.

@@ -25,19 +25,23 @@ func Viewer(ctx context.Context, o Options) error {
 
 // wasm builds a module with the exports of a package of the engine, which has a Register function.
 func wasm(ctx context.Context, o Options, name, exports string) error {
-	main, err := listForBrowser(ctx, o.Dir)
+	main, err := list(ctx, o.Dir)
 	if err != nil {
 		return err
 	}
 	var flags []string
-	if !o.Debug && (name != WasmFile || !usesLink(o.Dir)) {
+	if !o.Debug && (name != WasmFile || !o.Elsewhere && !usesLink(o.Dir)) {
 		tags, err := Go(ctx, main.Dir, nil, "list", "-f", `{{join context.BuildTags ","}}`, "unsafe") // the flag replaces those of GOFLAGS
 		if err != nil {
 			return err
 		}
 		flags = []string{"-tags=tickwire_nolink," + string(bytes.TrimSpace(tags))}
 	}
-	module, err := compile(ctx, main, exports, wasmenv.For(main.Dir), flags...)
+	files, err := clientVersion(main, exports)
+	if err != nil {
+		return err
+	}
+	module, err := compile(ctx, main, files, wasmenv.For(main.Dir), flags...)
 	if err == nil && !o.Debug {
 		module, err = shrink.Module(module, main.owns)
 	}
@@ -47,23 +51,19 @@ func wasm(ctx context.Context, o Options, name, exports string) error {
 	return os.WriteFile(filepath.Join(o.Out, name), module, 0o644)
 }
 
-// compile shows the go command another version of the package, through an overlay: see [clientVersion].
-func compile(ctx context.Context, main *mainPackage, exports string, env []string, flags ...string) ([]byte, error) {
-	files, err := clientVersion(main, exports)
-	if err != nil {
-		return nil, err
-	}
+// compile builds the program as a library, with the files of its [clientVersion].
+func compile(ctx context.Context, main *mainPackage, files overlay, env []string, flags ...string) ([]byte, error) {
 	scratch, err := os.MkdirTemp("", "tickwire-client-")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }() // at worst the system clears it
-	overlay, err := writeOverlay(scratch, main.Dir, files)
+	replaced, err := files.write(scratch)
 	if err != nil {
 		return nil, err
 	}
 	file := filepath.Join(scratch, "tickwire.dll") // Windows keeps this name within a library, and programs then load it by that
-	args := []string{"build", wasmenv.Flag, "-buildmode=c-shared", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", file}
+	args := []string{"build", wasmenv.Flag, "-buildmode=c-shared", "-buildvcs=false", "-ldflags=-s -w", "-overlay", replaced, "-o", file}
 	if _, err = Go(ctx, main.Dir, env, slices.Concat(args, flags, []string{"."})...); err != nil {
 		return nil, err
 	}
@@ -74,24 +74,24 @@ func compile(ctx context.Context, main *mainPackage, exports string, env []strin
 type listing struct {
 	ImportPath, Name, Dir string
 	Standard              bool
-	GoFiles, CgoFiles     []string
+	Module                struct {
+		Main    bool
+		Replace *struct{ Version string }
+	}
+	GoFiles, CFiles, IgnoredGoFiles, IgnoredOtherFiles []string
 }
 
 // A mainPackage is a game's program.
 type mainPackage struct {
 	listing
-	imports     map[string]listing // direct or not, by path
-	serverFiles []string           // those of its files that a browser's build lacks
+	imports map[string]listing // direct or not, by path
 }
 
-func listForBrowser(ctx context.Context, dir string) (*mainPackage, error) {
-	return list(ctx, dir, wasmenv.Target())
-}
-
-func list(ctx context.Context, dir string, env []string) (*mainPackage, error) {
+// list returns the program as it is built for a browser.
+func list(ctx context.Context, dir string) (*mainPackage, error) {
 	// With -e it goes on past server packages that have nothing for this target.
-	out, err := Go(ctx, dir, env, "list", "-e", "-deps", "-buildvcs=false",
-		"-json=ImportPath,Name,Dir,Standard,GoFiles,CgoFiles", ".")
+	out, err := Go(ctx, dir, wasmenv.Target(), "list", "-e", "-deps", "-buildvcs=false",
+		"-json=ImportPath,Name,Dir,Standard,Module,GoFiles,CFiles,IgnoredGoFiles,IgnoredOtherFiles", ".")
 	if err != nil {
 		return nil, err
 	}
@@ -114,26 +114,14 @@ func (m *mainPackage) owns(function string) bool {
 	function, _, _ = strings.Cut(function, "[") // type arguments have dots and slashes of their own
 	folder, name := path.Split(function)
 	name, _, _ = strings.Cut(name, ".")
-	within := func(root string) bool { return strings.HasPrefix(folder+name+"/", root+"/") }
-	generated := strings.Contains(function, ":")
-	return within(m.ImportPath) || !within(enginePath) && !m.imports[folder+name].Standard && !generated
+	pkg, generated := folder+name, strings.Contains(function, ":")
+	return within(pkg, m.ImportPath) || !within(pkg, enginePath) && !m.imports[pkg].Standard && !generated
 }
 
-// writeOverlay stores files in scratch, and returns the list that makes them stand for those in dir.
-func writeOverlay(scratch, dir string, files map[string][]byte) (string, error) {
-	replace := map[string]string{}
-	for name, code := range files {
-		replace[filepath.Join(dir, name)] = filepath.Join(scratch, name)
-		if err := os.WriteFile(filepath.Join(scratch, name), code, 0o644); err != nil {
-			return "", err
-		}
-	}
-	return saveOverlay(scratch, replace)
+// isLocal reports whether a package is the author's, in the game's module or in another folder of theirs.
+func (m *mainPackage) isLocal(p listing) bool {
+	inFolder := p.Module.Main || p.Module.Replace != nil && p.Module.Replace.Version == ""
+	return within(p.ImportPath, m.ImportPath) || inFolder && !within(p.ImportPath, enginePath)
 }
 
-// saveOverlay writes the list of which file stands for which, and returns its path.
-func saveOverlay(scratch string, replace map[string]string) (string, error) {
-	overlay := filepath.Join(scratch, "overlay.json")
-	text, _ := json.Marshal(map[string]any{"Replace": replace}) // strings always marshal
-	return overlay, os.WriteFile(overlay, text, 0o644)
-}
+func within(pkg, root string) bool { return strings.HasPrefix(pkg+"/", root+"/") }

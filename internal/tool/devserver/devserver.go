@@ -29,7 +29,7 @@ type Options struct {
 	// Public is where pages connect, and Admin is where the inspector is. Run closes both.
 	Public, Admin net.Listener
 	Origins       []string // other origins whose pages may join
-	Bots          *int     // in each room; the default is a few, if the game has a bot
+	Bots          *int     // in each room; the default is one, if the game has a bot
 	Flags         []string // more flags for the game's serve command
 
 	Out, Err io.Writer // for news and for problems, the game's own included

@@ -161,7 +161,7 @@ func (o *options) setMode(text string) error {
 }
 
 func (o *options) setProperty(key, text string) error {
-	if len(o.settings.Properties) == maxProperties {
+	if _, has := o.settings.Properties[key]; !has && len(o.settings.Properties) == maxProperties {
 		return errors.New("there are too many properties")
 	}
 	if o.settings.Properties == nil {

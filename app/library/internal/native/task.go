@@ -142,7 +142,7 @@ func (t *task) update() []byte {
 	switch {
 	case t.finished:
 	case playing:
-		frame = t.play(frame)
+		frame = t.play(frame, started.player != nil)
 	default:
 		t.host.Take(0) // of a player who never came to be, or is in no state to go on
 		t.finish(errors.Join(t.crashed, started.err))
@@ -167,8 +167,13 @@ func (t *task) attach(p *player) {
 
 // play updates the player. Its handlers run before it can be known that there is a seat or a world, so their
 // notices are held back to follow the news of those.
-func (t *task) play(frame []byte) []byte {
-	err := t.player.engine.Update()
+//
+// A player who has just joined is left as the join's last update left it, which is the world that its notices are of.
+func (t *task) play(frame []byte, justJoined bool) []byte {
+	var err error
+	if !justJoined {
+		err = t.player.engine.Update()
+	}
 	t.held = t.host.Drain(t.held[:0])
 	if t.player.match != nil {
 		t.player.tellMatch(t.host)
@@ -228,6 +233,9 @@ func (t *task) close() error {
 		return nil
 	}
 	t.cancel()
+	if t.player != nil && t.player.match != nil {
+		return t.leave() // whose wait has a bound. A host's port must be free afterwards, and a replay whole.
+	}
 	left := make(chan error, 1)
 	go func() { left <- t.leave() }()
 	select {

@@ -146,7 +146,7 @@ end
 
 readers[notices.ENTER] = function(self, number, _, v, at)
   local name, id = schema.tables[number].name, v[at]
-  local entity = schema.tables[number].codec.new() -- which a sheet is about to fill
+  local entity = schema.tables[number].codec.zero() -- which a sheet is about to fill
   self.drawn[name][id] = entity
   tell(self, "on_enter", name, entity, id)
 end

@@ -49,7 +49,24 @@ local function on_disk(files)
   return files.getSaveDirectory() .. "/" .. copy
 end
 
-local loaded, library = pcall(ffi.load, love and on_disk(love.filesystem) or path)
+--- LÖVE's paths are UTF-8, but on Windows ffi.load takes one to be in the system's code page. So there the library is
+--- loaded by its wide path, and then found by its name.
+local function load_in_love()
+  local name = on_disk(love.filesystem)
+  if ffi.os == "Windows" then
+    ffi.cdef([[
+    int MultiByteToWideChar(unsigned page, unsigned long flags, const char *text, int size, wchar_t *wide, int room);
+    void *LoadLibraryW(const wchar_t *path);
+    ]])
+    local UTF8, wide = 65001, ffi.new("wchar_t[?]", #name + 1)
+    ffi.C.MultiByteToWideChar(UTF8, 0, (name:gsub("/", "\\")), -1, wide, #name + 1)
+    ffi.C.LoadLibraryW(wide)
+    name = name:match("[^/\\]*$")
+  end
+  return ffi.load(name)
+end
+
+local loaded, library = pcall(love and load_in_love or ffi.load, path)
 if not loaded then
   error(("tickwire: the library did not load: run tickwire build --lib (%s)"):format(library), 0)
 end

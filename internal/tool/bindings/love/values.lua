@@ -257,10 +257,13 @@ function values.struct(fields)
   local function new()
     return new_table(0, #fields)
   end
+  local read, zeros = struct_reader(fields, new), ffi.new("double[?]", width)
   return {
     width = width,
-    new = new,
-    read = struct_reader(fields, new),
+    read = read,
+    zero = function()
+      return (read(ffi.cast("const double *", zeros), 0))
+    end,
     write = function(out, value, name)
       value = expect(value, "table", name, NONE)
       for key in pairs(value) do

@@ -128,3 +128,6 @@ func obey(w *World, f *frame, seat tickwire.Seat, command any) {
 		}
 	}
 }
+
+// Banner returns what only a server knows.
+func Banner() string { return banner }

@@ -9,7 +9,7 @@ import (
 
 // schema describes the types of Game.
 var schema = wire.Build(
-	wire.Identity{Version: 2, Name: "parade", Hash: 0x81ee5a3d943fbc9d, Rules: 0x353e6c2dfeec2982},
+	wire.Identity{Version: 2, Name: "parade", Hash: 0x81ee5a3d943fbc9d, Rules: 0x01a03037b03dcd57},
 	_World,
 	_Input,
 	wire.Table("Walkers", _Walker, wire.TableOptions{Mode: wire.PredictOwned},

@@ -19,7 +19,9 @@ func _steer() -> void:
 
 func _process(_delta: float) -> void:
 	status.text = "Skate to the coin with the arrow keys." if client.connected else "Joining…"
-	if client.close_reason:
+	if client.close_reason and client.close_reason.code == client.close_reason.Code.MISMATCH:
+		status.text = "The game has changed. Close this window, and start its new version."
+	elif client.close_reason:
 		status.text = "You are not in the game. Press Enter to join again.\n" + client.close_reason.text
 		if Input.is_action_just_pressed("ui_accept"):
 			client.join()

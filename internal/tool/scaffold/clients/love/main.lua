@@ -18,7 +18,7 @@ function love.update()
 end
 
 function love.keypressed(key)
-  if key == "return" and client.closed then
+  if key == "return" and client.closed and client.closed.code ~= "mismatch" then
     love.event.quit("restart")
   end
 end
@@ -40,7 +40,9 @@ function love.draw()
     end
   end
   local status = client.connected and "Skate to the coin with the arrow keys." or "Joining…"
-  if client.closed then
+  if client.closed and client.closed.code == "mismatch" then
+    status = "The game has changed. Close this window, and start its new version."
+  elseif client.closed then
     status = "You are not in the game. Press Enter to join again.\n" .. client.closed.text
   end
   love.graphics.setColor(1, 1, 1)
