@@ -12,10 +12,12 @@ import (
 	"github.com/tickwire/tickwire/internal/testing/games/course"
 	"github.com/tickwire/tickwire/internal/testing/games/empty"
 	"github.com/tickwire/tickwire/internal/testing/games/yard"
+	"github.com/tickwire/tickwire/internal/testing/suite"
 	"github.com/tickwire/tickwire/server"
 )
 
 func TestAGameOfEmptyStructsPlaysOnEveryLink(t *testing.T) {
+	suite.Long(t)
 	type room = server.Room[empty.World, empty.Input]
 	hooks := server.Hooks[empty.World, empty.Input]{
 		Message: func(r *room, from tickwire.Seat, nod any) { _ = r.Send(from, nod) },
@@ -43,6 +45,7 @@ func TestAGameOfEmptyStructsPlaysOnEveryLink(t *testing.T) {
 }
 
 func TestAGameOfEmptyStructsPlaysInEveryMode(t *testing.T) {
+	suite.Long(t)
 	game := empty.Game
 	game.Rewind = 0
 	if _, err := gametest.EveryMode(game, gametest.EveryModeOptions{Link: "far"}); err != nil {
@@ -128,6 +131,7 @@ func TestRollbacksAreCountedAcrossConnections(t *testing.T) {
 
 // The room's ticks wrap around, and its origin moves several times, under a player who predicts and aims.
 func TestAnOldRoomPlaysOn(t *testing.T) {
+	suite.Long(t)
 	const born, maxCount, seconds = 1<<32 - 8000, 6000, 250
 	onStreamAndDatagrams(t, func(t *testing.T, o gametest.PlayerOptions) {
 		game, age := course.Game, uint64(born)

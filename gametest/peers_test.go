@@ -246,6 +246,7 @@ func TestAMangledStartIsStillOneStart(t *testing.T) {
 }
 
 func TestPlayersLeaveRejoinAndJoinLate(t *testing.T) {
+	suite.Long(t)
 	for _, link := range netsim.Names {
 		for seed := range peerSeeds(2) {
 			t.Run(fmt.Sprint(link, "/", seed), func(t *testing.T) {
@@ -373,6 +374,7 @@ func TestTheDrawnMomentNeverGoesBackOrLeaps(t *testing.T) {
 }
 
 func TestPeersAgreeThroughRandomComingsAndGoings(t *testing.T) {
+	suite.Long(t)
 	for seed := range peerSeeds(6) {
 		dice, link := tickwire.NewRand(seed), netsim.Names[seed%4]
 		options := gametest.PeerMatchOptions{Seed: seed, Players: 3, Bots: 1, Link: link, Lockstep: seed%3 == 0}

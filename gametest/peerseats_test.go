@@ -15,6 +15,7 @@ import (
 	"github.com/tickwire/tickwire/internal/state/schema"
 	"github.com/tickwire/tickwire/internal/state/sim"
 	"github.com/tickwire/tickwire/internal/testing/games/yard"
+	"github.com/tickwire/tickwire/internal/testing/suite"
 	"github.com/tickwire/tickwire/internal/transport/netsim"
 )
 
@@ -152,6 +153,7 @@ func eachWay(t *testing.T, test func(*testing.T, gametest.PeerMatchOptions)) {
 }
 
 func TestAPeerWhoComesBackWasOnlyDisconnected(t *testing.T) {
+	suite.Long(t)
 	eachWay(t, func(t *testing.T, options gametest.PeerMatchOptions) {
 		two := newDiaryMatch(t, options, 0, 0)
 		two.Run(3 * time.Second)
@@ -179,6 +181,7 @@ func TestAPeerWhoComesBackWasOnlyDisconnected(t *testing.T) {
 }
 
 func TestAPeersSeatIsHeldFromOthersUntilTheResumeWindowEnds(t *testing.T) {
+	suite.Long(t)
 	eachWay(t, func(t *testing.T, options gametest.PeerMatchOptions) {
 		options.ResumeWindow = 10 * time.Second
 		m := newDiaryMatch(t, options, 0, 0, 0, 0)
@@ -207,6 +210,7 @@ func TestANegativeResumeWindowHoldsNoPeersSeat(t *testing.T) {
 }
 
 func TestPeersPauseOnOneTickForAsLongAsTheyLike(t *testing.T) {
+	suite.Long(t)
 	eachWay(t, func(t *testing.T, options gametest.PeerMatchOptions) {
 		options.Bots = 1
 		m := newDiaryMatch(t, options, 0, 0, 0)
@@ -277,6 +281,7 @@ func crates(p *yardPeer) (all []string) {
 }
 
 func TestALoadedMatchGoesOnAsTheSavedOneDoes(t *testing.T) {
+	suite.Long(t)
 	eachWay(t, func(t *testing.T, options gametest.PeerMatchOptions) {
 		save, original := savedYard(t, options)
 		saver := original.peers[1]
@@ -315,6 +320,7 @@ func TestALoadedMatchHoldsTheSeatsOfThoseWhoAreNotThere(t *testing.T) {
 }
 
 func TestAStateTooLargeToSendIsToldToThoseWhoHaveIt(t *testing.T) {
+	suite.Long(t)
 	const fromTick = 20
 	game := yard.Game
 	swell := func(w *yard.World, f *yard.Frame) { yard.Scatter(w, f, 130_000) }

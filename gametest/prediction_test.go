@@ -11,6 +11,7 @@ import (
 	"github.com/tickwire/tickwire/gametest"
 	"github.com/tickwire/tickwire/internal/testing/games/course"
 	"github.com/tickwire/tickwire/internal/testing/games/rink"
+	"github.com/tickwire/tickwire/internal/testing/suite"
 )
 
 func TestOwnActionShowsOnTheNextFrame(t *testing.T) {
@@ -29,6 +30,7 @@ func TestOwnActionShowsOnTheNextFrame(t *testing.T) {
 }
 
 func TestNothingRollsBackOnALosslessLink(t *testing.T) {
+	suite.Long(t)
 	onBothTransports(t, func(t *testing.T, datagrams bool) {
 		for _, c := range []struct {
 			link          string

@@ -11,6 +11,7 @@ import (
 	"github.com/tickwire/tickwire/fixed"
 	"github.com/tickwire/tickwire/gametest"
 	"github.com/tickwire/tickwire/internal/testing/games/ferry"
+	"github.com/tickwire/tickwire/internal/testing/suite"
 )
 
 type ferryPlayer = gametest.Player[ferry.World, ferry.Input]
@@ -29,6 +30,7 @@ func newFerry(on tickwire.ID, options gametest.PlayerOptions, onTick func(*ferry
 }
 
 func TestARiderIsDrawnFixedToItsCarrier(t *testing.T) {
+	suite.Long(t)
 	for _, on := range []tickwire.ID{ferry.RaftID, ferry.CartID} {
 		for _, options := range []gametest.PlayerOptions{{Link: "far"}, {Link: "lossy"}, {Link: "lossy", Thin: true}} {
 			t.Run(fmt.Sprint(on, options.Link, options.Thin), func(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/gametest"
 	"github.com/tickwire/tickwire/internal/testing/games/yard"
+	"github.com/tickwire/tickwire/internal/testing/suite"
 )
 
 func TestAnEntityThatLeavesAndReturnsDuringAPauseIsHeldOnce(t *testing.T) {
@@ -157,6 +158,7 @@ func TestAPositionOutOfRangeIsClampedAndItsFieldNamed(t *testing.T) {
 }
 
 func TestUnchangedEntitiesCostNothing(t *testing.T) {
+	suite.Long(t)
 	onStreamAndDatagrams(t, func(t *testing.T, o gametest.PlayerOptions) {
 		cost := func(crates uint16) int {
 			m := newYard(t, yard.Game, yardOptions{Config: yard.Config{Crates: crates}})

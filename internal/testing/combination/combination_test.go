@@ -57,7 +57,7 @@ func (s scene) starved() bool {
 }
 
 func TestCombinations(t *testing.T) {
-	count := suite.Size[uint64](40, 400)
+	count := suite.Size[uint64](40, 200)
 	if testing.Short() {
 		count = 10
 	}

@@ -1,7 +1,7 @@
 // Package suite decides how much of the test suite runs.
 //
-// There are three sizes. With -short, tests that start other programs are left out. By default every
-// check runs, and soaks are cut down so that the whole takes minutes. With CI=true soaks run in full,
+// There are three sizes. With -short, tests that start other programs or are long are left out. By default
+// every check runs, and soaks are cut down so that the whole takes minutes. With CI=true soaks run in full,
 // and a test that lacks a program fails where it would have skipped.
 package suite
 
@@ -29,6 +29,15 @@ func Soak(t testing.TB) {
 	t.Helper()
 	if !Full() {
 		t.Skip("a soak, which runs with CI=true")
+	}
+}
+
+// Long skips a test with -short, which is how the race detector runs. It is for one that keeps a single goroutine
+// busy for seconds, where the detector would take minutes and could find nothing.
+func Long(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it is long")
 	}
 }
 
