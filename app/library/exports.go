@@ -47,56 +47,56 @@ func give(notices []byte, address *C.uintptr_t, size *C.size_t) {
 
 //export tickwireGoOpen
 func tickwireGoOpen(abi C.uint32_t, schema *C.char, handle *C.tickwire_handle) C.tickwire_status {
-	opened, err := exported.Open(uint32(abi), option(schema))
+	opened, err := native.Exported.Open(uint32(abi), option(schema))
 	*handle = C.tickwire_handle(opened)
 	return status(err)
 }
 
 //export tickwireGoSet
 func tickwireGoSet(handle C.tickwire_handle, name, value *C.char) C.tickwire_status {
-	return status(exported.Set(native.Handle(handle), option(name), option(value)))
+	return status(native.Exported.Set(native.Handle(handle), option(name), option(value)))
 }
 
 //export tickwireGoLoad
 func tickwireGoLoad(handle C.tickwire_handle, save unsafe.Pointer, size C.uint32_t) C.tickwire_status {
-	return status(exported.Load(native.Handle(handle), unsafe.Slice((*byte)(save), size)))
+	return status(native.Exported.Load(native.Handle(handle), unsafe.Slice((*byte)(save), size)))
 }
 
 //export tickwireGoStart
 func tickwireGoStart(handle C.tickwire_handle, task C.uint32_t) C.tickwire_status {
-	return status(exported.Start(native.Handle(handle), native.Job(task)))
+	return status(native.Exported.Start(native.Handle(handle), native.Job(task)))
 }
 
 //export tickwireGoUpdate
 func tickwireGoUpdate(handle C.tickwire_handle, address *C.uintptr_t, size *C.size_t) C.tickwire_status {
-	notices, err := exported.Update(native.Handle(handle))
+	notices, err := native.Exported.Update(native.Handle(handle))
 	give(notices, address, size)
 	return status(err)
 }
 
 //export tickwireGoSetInput
 func tickwireGoSetInput(handle C.tickwire_handle, value *C.double, count C.uint32_t) C.tickwire_status {
-	return status(exported.SetInput(native.Handle(handle), numbers(value, count)))
+	return status(native.Exported.SetInput(native.Handle(handle), numbers(value, count)))
 }
 
 //export tickwireGoCommand
 func tickwireGoCommand(handle C.tickwire_handle, index C.uint32_t, value *C.double, count C.uint32_t) C.tickwire_status {
-	return status(exported.Command(native.Handle(handle), uint32(index), numbers(value, count)))
+	return status(native.Exported.Command(native.Handle(handle), uint32(index), numbers(value, count)))
 }
 
 //export tickwireGoSend
 func tickwireGoSend(handle C.tickwire_handle, index C.uint32_t, value *C.double, count C.uint32_t) C.tickwire_status {
-	return status(exported.Send(native.Handle(handle), uint32(index), numbers(value, count)))
+	return status(native.Exported.Send(native.Handle(handle), uint32(index), numbers(value, count)))
 }
 
 //export tickwireGoAsk
 func tickwireGoAsk(handle C.tickwire_handle, question C.uint32_t, address *C.uintptr_t, size *C.size_t) C.tickwire_status {
-	notices, err := exported.Ask(native.Handle(handle), native.Question(question))
+	notices, err := native.Exported.Ask(native.Handle(handle), native.Question(question))
 	give(notices, address, size)
 	return status(err)
 }
 
 //export tickwireGoClose
 func tickwireGoClose(handle C.tickwire_handle) C.tickwire_status {
-	return status(exported.Close(native.Handle(handle)))
+	return status(native.Exported.Close(native.Handle(handle)))
 }

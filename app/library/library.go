@@ -12,9 +12,6 @@ import (
 	"github.com/tickwire/tickwire/app/library/internal/native"
 )
 
-// exported is what the C calls work on.
-var exported = new(native.Library)
-
 // Register makes a game the one that this library plays. Call it from an init function, as main never runs in a
 // library. If the game is not valid, tickwire_open says why.
-func Register[W, I any](game tickwire.Game[W, I]) { exported = native.New(game) }
+func Register[W, I any](game tickwire.Game[W, I]) { native.Exported = native.New(game) }

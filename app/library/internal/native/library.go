@@ -66,6 +66,9 @@ type Library struct {
 	last  Handle
 }
 
+// Exported is what the C calls work on.
+var Exported = new(Library)
+
 // Open returns a new handle. Unless hash is empty, it must be that of the game's types.
 func (l *Library) Open(abi uint32, hash string) (_ Handle, err error) {
 	defer catch(&err)
