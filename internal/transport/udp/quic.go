@@ -15,9 +15,10 @@ import (
 const (
 	// quicQueue is how many packets may wait for quic-go. One that finds the queue full is dropped.
 	quicQueue = 2048
-	// maxPeers bounds the memory of peers. When it is full it starts again, and each peer's next packet
-	// restores its entry.
-	maxPeers = 1 << 14
+	// A generation of peers ends when it has this many or is this old. Each peer's next packet puts it in the new
+	// one, so those who have gone are forgotten after two.
+	maxPeers      = 1 << 14
+	generationAge = 30 * time.Second
 )
 
 type quicPacket struct {
@@ -39,8 +40,9 @@ type quicConn struct {
 
 	readDeadline, writeDeadline deadline
 
-	mu    sync.Mutex
-	peers map[netip.AddrPort]quicPeer
+	mu             sync.Mutex
+	peers, earlier map[netip.AddrPort]quicPeer // this generation, and the one before
+	since          time.Time                   // when this one began
 }
 
 // A quicPeer is what is remembered of an address that has sent QUIC.
@@ -109,8 +111,8 @@ func (c *quicConn) remember(r protocol.Route) *net.UDPAddr {
 	defer c.mu.Unlock()
 	peer, known := c.peers[r.Remote]
 	if !known || peer.local != r.Local {
-		if len(c.peers) >= maxPeers {
-			clear(c.peers)
+		if len(c.peers) >= maxPeers || time.Since(c.since) > generationAge {
+			c.earlier, c.peers, c.since = c.peers, map[netip.AddrPort]quicPeer{}, time.Now()
 		}
 		peer = quicPeer{net.UDPAddrFromAddrPort(r.Remote), r.Local}
 		c.peers[r.Remote] = peer
@@ -127,12 +129,19 @@ func (c *quicConn) WriteTo(b []byte, addr net.Addr) (int, error) {
 	if !ok {
 		return 0, fmt.Errorf("udp: cannot write to a %T, only to a *net.UDPAddr", addr)
 	}
-	to := protocol.Route{Remote: unmap(udpAddr.AddrPort())}
-	c.mu.Lock()
-	to.Local = c.peers[to.Remote].local
-	c.mu.Unlock()
-	c.listener.sendNow(to, b)
+	c.listener.sendNow(c.routeTo(unmap(udpAddr.AddrPort())), b)
 	return len(b), nil
+}
+
+// routeTo returns the way back to a peer, from the address that it last wrote to.
+func (c *quicConn) routeTo(remote netip.AddrPort) protocol.Route {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	peer, known := c.peers[remote]
+	if !known {
+		peer = c.earlier[remote]
+	}
+	return protocol.Route{Remote: remote, Local: peer.local}
 }
 
 func (c *quicConn) check(d *deadline) error {
