@@ -56,7 +56,8 @@ func (s scene) starved() bool {
 	return s.Budget > 0 || s.Link == "world" && s.Transport == client.WebSocket
 }
 
-func TestCombinations(t *testing.T) {
+// eachSeed runs a subtest for each seed. Least returns the smallest of the counts that they are to add to.
+func eachSeed(t *testing.T, test func(t *testing.T, seed uint64, checked *tally), least func(tally) int) {
 	count := suite.Size[uint64](40, 200)
 	if testing.Short() {
 		count = 10
@@ -67,23 +68,31 @@ func TestCombinations(t *testing.T) {
 	var checked tally
 	for seed := *first; seed < *first+count; seed++ {
 		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
-			spec, scene := medley.NewSpec(seed), newScene(seed)
 			defer func() {
 				if t.Failed() {
-					t.Logf("%+v\n%v", scene, spec)
+					t.Logf("%+v\n%v", newScene(seed), medley.NewSpec(seed))
 				}
 			}()
-			plain := play(t, seed, spec, scene, &checked)
-			spec.Noise = 77
-			if noisy := play(t, seed, spec, scene, &checked); !t.Failed() {
-				compareDecoded(t, plain, noisy)
-			}
+			test(t, seed, &checked)
 		})
 	}
 	t.Logf("checked %+v", checked)
-	if count >= 40 && min(checked.Values, checked.Handovers, checked.Removals, checked.Sparks, checked.Shots, checked.Snapshots, checked.HiddenInputs) < 50 {
+	if count >= 40 && least(checked) < 50 {
 		t.Errorf("too little was checked: %+v", checked)
 	}
+}
+
+func TestCombinations(t *testing.T) {
+	eachSeed(t, func(t *testing.T, seed uint64, checked *tally) {
+		spec, scene := medley.NewSpec(seed), newScene(seed)
+		plain := play(t, seed, spec, scene, checked)
+		spec.Noise = 77
+		if noisy := play(t, seed, spec, scene, checked); !t.Failed() {
+			compareDecoded(t, plain, noisy)
+		}
+	}, func(c tally) int {
+		return min(c.Values, c.Handovers, c.Removals, c.Sparks, c.Shots, c.Snapshots, c.HiddenInputs)
+	})
 }
 
 // A tally counts what the checks have covered. Passing proves nothing of what never happened.
@@ -111,8 +120,12 @@ func (r *run) failf(format string, args ...any) {
 	}
 }
 
+func newRun(t *testing.T, spec medley.Spec, scene scene, checked *tally) *run {
+	return &run{T: t, tally: checked, spec: spec, scene: scene, log: medley.NewLog(), screen: newScreen(), aiming: newAiming(), decoded: newDecoded()}
+}
+
 func play(t *testing.T, seed uint64, spec medley.Spec, scene scene, checked *tally) *run {
-	r := &run{T: t, tally: checked, spec: spec, scene: scene, log: medley.NewLog(), screen: newScreen(), aiming: newAiming(), decoded: newDecoded()}
+	r := newRun(t, spec, scene, checked)
 	game := spec.Game(r.log)
 	step := game.Step
 	game.ParallelVisible = seed%2 == 0

@@ -167,8 +167,13 @@ func (r *run) checkNothingWasLost() {
 			r.failf("the observer was not told that %v was removed after tick %d", path.Ref, path.Last)
 		}
 	}
+	r.checkEventsSince(r.log.Joined)
+}
+
+// checkEventsSince looks for the events after a tick that are a second old.
+func (r *run) checkEventsSince(tick uint32) {
 	for serial, spark := range r.log.Sparks {
-		if spark.Heard && spark.Tick+long < r.tick && spark.Tick > r.log.Joined {
+		if spark.Heard && spark.Tick+uint32(r.spec.Rate) < r.tick && spark.Tick > tick {
 			r.Sparks++
 			if r.sparks[serial] == 0 {
 				r.failf("the event of tick %d about %v never came", spark.Tick, spark.Ref)
