@@ -76,7 +76,7 @@ func (m *member) Send(message any) error {
 
 func (m *member) Place() driver.Place {
 	welcome := m.Hub.Welcome()
-	return driver.Place{Seat: tickwire.Seat(m.Seated()), Room: welcome.Room, Resume: welcome.Resume}
+	return driver.Place{Seat: tickwire.Seat(m.Seated()), Room: welcome.Room, Resume: welcome.Resume, Resumed: welcome.Seat != 0}
 }
 
 func (m *member) Stats() session.Stats { return m.Peer.Stats().Stats }

@@ -181,7 +181,7 @@ static inline const tickwire_notice *tickwire_next(const tickwire_notice *n) {
  * and tables have numbers too.
  */
 enum {
-    TICKWIRE_SEATED = 3,      /* seat, whether a server resumed it; the room's ID. A peer may get a seat later */
+    TICKWIRE_SEATED = 3,      /* seat, whether it was theirs before; the room's ID. A peer may get a seat later */
     TICKWIRE_TOKEN = 4,       /* the text for the option "resume" */
     TICKWIRE_CONFIG = 5,      /* the room's config, a value */
     TICKWIRE_READY = 6,       /* there is a world to draw from now on */

@@ -32,6 +32,7 @@ type Driver interface {
 type Place struct {
 	Seat         tickwire.Seat
 	Room, Resume string
+	Resumed      bool // the seat was this user's already
 }
 
 // Served is the Driver of a player on a server.
@@ -66,7 +67,7 @@ func (d *Served) Close() {
 // Place returns what the last Welcome said.
 func (d *Served) Place() Place {
 	seating := d.Seating()
-	return Place{tickwire.Seat(seating.Seat), seating.Room, seating.Resume}
+	return Place{tickwire.Seat(seating.Seat), seating.Room, seating.Resume, seating.Resumed}
 }
 
 // SetSwitches turns parts of the netcode off or on.

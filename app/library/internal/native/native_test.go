@@ -44,8 +44,12 @@ func open(t testing.TB, l *Library, options ...string) Handle {
 func serve(t *testing.T) (url string) {
 	game := parade.Game
 	game.Config = &parade.Config{Crowd: 100}
+	return serveGame(t, game)
+}
+
+func serveGame(t *testing.T, game tickwire.Game[parade.World, parade.Input]) (url string) {
 	options := server.Options[parade.World, parade.Input]{Log: slog.New(slog.DiscardHandler)}
-	options.Limits.Load = 1
+	options.Limits.Load, options.Peers.Enabled = 1, true
 	srv, err := server.New(game, options)
 	must(t, err)
 	web := httptest.NewServer(srv)
@@ -62,27 +66,41 @@ type notice struct {
 	body string
 }
 
-// await updates a task until it gives a kind of notice, and returns all up to that one.
-func await(t *testing.T, l *Library, h Handle, kind bridge.Kind) (all []notice) {
+func ofKind(kind bridge.Kind) func(notice) bool { return func(n notice) bool { return n.kind == kind } }
+
+// frames updates a task, and others beside it, until a frame has a wanted notice. It returns all of the task's notices.
+func frames(t *testing.T, l *Library, h Handle, wanted func(notice) bool, others ...Handle) (all []notice) {
 	t.Helper()
-	frames := time.NewTicker(5 * time.Millisecond)
-	defer frames.Stop()
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); <-frames.C {
+	clock := time.NewTicker(5 * time.Millisecond)
+	defer clock.Stop()
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); <-clock.C {
+		for _, other := range others {
+			_, err := l.Update(other)
+			must(t, err)
+		}
 		data, err := l.Update(h)
 		if StatusOf(err) != Panic {
 			must(t, err)
 		}
+		start := len(all)
 		for len(data) > 0 {
 			word := func(i int) uint32 { return binary.LittleEndian.Uint32(data[4*i:]) }
 			all = append(all, notice{bridge.Kind(word(0)), word(1), word(2), string(data[bridge.HeaderSize:][:word(3)])})
-			if all[len(all)-1].kind == kind {
-				return all
-			}
 			data = data[bridge.HeaderSize+(word(3)+bridge.Align-1)/bridge.Align*bridge.Align:]
 		}
+		if slices.ContainsFunc(all[start:], wanted) {
+			return all
+		}
 	}
-	t.Fatalf("there was no notice of kind %d", kind)
+	t.Fatal("the notice never came")
 	return nil
+}
+
+// await updates a task until it gives a kind of notice, and returns all up to that one.
+func await(t *testing.T, l *Library, h Handle, kind bridge.Kind) []notice {
+	t.Helper()
+	all := frames(t, l, h, ofKind(kind))
+	return all[:slices.IndexFunc(all, ofKind(kind))+1]
 }
 
 func TestTheSeatAndTheConfigComeBeforeAllElse(t *testing.T) {

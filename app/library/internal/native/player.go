@@ -91,7 +91,11 @@ func (p *player) tellMatch(host bridge.Extension) {
 	}
 	if seat := uint16(place.Seat); !p.started || seat != 0 && seat != p.seat {
 		p.started, p.seat = true, seat
-		host.Tell(bridge.Seated, uint32(seat), 0, []byte(place.Room))
+		var resumed uint32
+		if place.Resumed {
+			resumed = 1
+		}
+		host.Tell(bridge.Seated, uint32(seat), resumed, []byte(place.Room))
 	}
 	if by := p.match.PausedBy(); by != p.pausedBy {
 		p.pausedBy = by
