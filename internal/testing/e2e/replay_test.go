@@ -18,6 +18,10 @@ func watchReplay(t *testing.T, browser *browsertest.Browser, inspector string) {
 	viewer.WaitFor(`bar("status").textContent === "Verified"`)
 	viewer.WaitFor(`bar("seat").selectedOptions[0].text === client.seat + ": Player" && bar("seat").textContent.includes("Bot")`)
 	viewer.WaitFor(`bar("marks").querySelector(".join.person") && bar("changes").textContent.includes("Player joins")`)
+	viewer.Do(`document.head.insertAdjacentHTML("beforeend", "<style>* { margin: 0; padding: 0; border: 0 }</style>")`)
+	if left := browsertest.Eval[string](viewer, `getComputedStyle(bar("seek").getRootNode().host).paddingLeft`); left != "12px" {
+		t.Errorf("under a page's reset of all elements, the bar's padding is %s", left)
+	}
 	for _, width := range []int{320, 390, 1280} {
 		viewer.Viewport(width, 600)
 		viewer.WaitFor(`document.documentElement.style.getPropertyValue("--tickwire-replay-height") === bar("seek").getRootNode().host.offsetHeight + "px"`)

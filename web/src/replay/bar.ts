@@ -11,10 +11,11 @@ const maxChanges = 200;
 const heightProperty = "--tickwire-replay-height";
 
 // The bar is opaque and reaches the edges, so nothing of the page's shows through or beside it.
+// A page's rules for all elements reach the host, and outweigh any of its own but important ones.
 const style = `
   :host { inset: auto 0 0; display: flex; flex-wrap: wrap; justify-content: center; align-items: center;
-    gap: 6px 10px; padding: 8px 12px max(8px, env(safe-area-inset-bottom));
-    background: #141824; border-top: 1px solid #2a3040 }
+    gap: 6px 10px; padding: 8px 12px max(8px, env(safe-area-inset-bottom)) !important;
+    background: #141824; border-top: 1px solid #2a3040 !important }
   div { display: flex; align-items: center; gap: 10px; min-width: 0 }
   #moving { flex: 1 1 420px }
   #toggle { flex: none; width: 60px }
