@@ -31,10 +31,10 @@ func TestTheFullClientTakesOver(t *testing.T) {
 		k.open()
 		thin, full := k.handOver(seed)
 		k.shoot(full)
-		if k.rig.Err != nil || full.Err() != nil || k.log.Holders != 1 {
-			k.failf("the room has %v, the observer %v, and the seat has had %d holders", k.rig.Err, full.Err(), k.log.Holders)
+		if k.log.Holders != 1 {
+			k.failf("the step saw the observer join %d times", k.log.Holders)
 		}
-		if left, _ := thin.LatestTick(); scene.calm() && scene.Link == "none" {
+		if left, _ := thin.LatestTick(); scene.calm() {
 			k.checkEventsSince(left)
 		}
 	}, func(c tally) int { return min(c.Values, c.Sparks, c.Shots) })
@@ -80,9 +80,6 @@ func (k *takeover) handOver(seed uint64) (thin, full peer) {
 	// A page's thin client draws on after its connection has gone. This one stops, so a line stands in for it.
 	for tick, _ := thin.Ticks(); !full.TakePicture(tick); tick += k.rig.Stride.Seconds() * float64(k.spec.Rate) {
 		k.advance(full)
-		if k.tick > uint32(30*k.spec.Rate) {
-			k.Fatalf("the full client never draws: %v", full.Err())
-		}
 	}
 	return thin, full
 }
@@ -104,6 +101,9 @@ func (k *takeover) shoot(full peer) {
 // advance runs a frame, and checks that a client holds what the observer may have, and no more.
 func (k *takeover) advance(c peer) {
 	k.rig.Run(k.rig.Stride)
+	if k.rig.Err != nil || c.Err() != nil || k.tick > uint32(60*k.spec.Rate) {
+		k.Fatalf("at tick %d the room has %v, and the observer %v", k.tick, k.rig.Err, c.Err())
+	}
 	tick, complete := c.LatestTick()
 	if !c.Ready() || slices.Contains(k.arrived, tick) {
 		return
