@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
@@ -135,6 +136,28 @@ func TestBotsFillTheSeatsOfAQuickMatchAndGiveWayToALatecomer(t *testing.T) {
 	if late.Seat() > 3 {
 		t.Errorf("the latecomer got seat %d in a room of three", late.Seat())
 	}
+}
+
+func TestAQuickMatchPassesOverARoomWhoseOnlyPlayerHasVanished(t *testing.T) {
+	p, g := newParty(t), yardGame()
+	_, url := p.serve(g, serverOptions{})
+	withBot := quick(2, func(o *peer.Options) { o.Quick.Bots = 1 })
+	gone := p.add(peer.Join(p.ctx, g, url, withBot))
+	must(t, gone.AwaitStart(p.ctx))
+	gone.stalled = true
+	lobby := client.Matchmaker{URL: url}
+	p.until("its room is listed as locked", func() bool {
+		time.Sleep(time.Second / 2) // the list has a rate limit
+		page, err := lobby.List(p.ctx, client.Filter{Mode: tickwire.ModeRollback})
+		must(t, err)
+		return page.Rooms[0].Locked
+	})
+
+	next := p.add(peer.Join(p.ctx, g, url, withBot))
+	if next.Room() == gone.Room() {
+		t.Fatal("a newcomer was sent to wait for a state that nobody will give")
+	}
+	must(t, next.AwaitStart(p.ctx))
 }
 
 func TestTheRefereeReportsTheTrueResultThoughThePlayersAgreeOnAnother(t *testing.T) {

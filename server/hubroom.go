@@ -8,6 +8,7 @@ import (
 	"github.com/tickwire/tickwire/internal/netcode/room"
 	"github.com/tickwire/tickwire/internal/p2p/hub"
 	"github.com/tickwire/tickwire/internal/p2p/mesh"
+	"github.com/tickwire/tickwire/internal/serve/lobby"
 )
 
 // A hubRoom is a room whose players run the game themselves.
@@ -18,6 +19,8 @@ type hubRoom struct {
 	referee *referee // or nil
 	iceFor  func(Identity) []hub.ICEServer
 	finish  func() // closes the referee's replay
+
+	deserted bool // as the lobby was last told
 }
 
 // Attach may block, as the arrival's ICE servers are fetched here and not on the room's goroutine.
@@ -58,6 +61,10 @@ func (h *hubRoom) Advance(now time.Time) (next time.Time, err error) {
 	next, err = h.hub.Advance(now)
 	if err != nil {
 		h.admit(h.inbox.Close(), now)
+	}
+	if deserted := h.hub.Deserted(); deserted != h.deserted {
+		h.deserted = deserted
+		h.options.Listing.(*lobby.Listing).SetDeserted(deserted)
 	}
 	switch {
 	case h.referee == nil:

@@ -147,6 +147,31 @@ func TestTheOnlyPlayerIsToldAtOnceThatARestartHasLostTheMatch(t *testing.T) {
 	}
 }
 
+func TestARoomIsDesertedWhileNobodyWhoHasTheMatchIsHeard(t *testing.T) {
+	v := newVenue(t, 1, nil)
+	expect := func(when string, want bool) {
+		t.Helper()
+		if v.room.Deserted() != want {
+			t.Errorf("%s, deserted is %v", when, !want)
+		}
+	}
+	expect("before the start", false)
+	a := v.join("a", mesh.Player)
+	v.run(2 * mesh.DefaultTimeout)
+	expect("in play", false)
+	a.frozen = true
+	v.run(mesh.DefaultTimeout + time.Second)
+	expect("in a silence", true)
+	a.frozen = false
+	v.run(time.Second)
+	expect("after it", false)
+	a.Close(closing.Lost.Because("the page was left"))
+	v.run(2 * lingerFor)
+	v.join("stranger", mesh.Player)
+	v.run(frame)
+	expect("with only a newcomer", true)
+}
+
 func TestWhoeverBringsASaveFoundsTheMatchOnceItsPeopleAreThere(t *testing.T) {
 	first := newVenue(t, 3, nil)
 	a, b, c := first.join("a", mesh.Player), first.join("b", mesh.Player), first.join("c", mesh.Player)

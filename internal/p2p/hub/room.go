@@ -147,6 +147,13 @@ func (r *Room) Advance(now time.Time) (next time.Time, err error) {
 // Started reports whether the members have been told to start.
 func (r *Room) Started() bool { return r.start != nil }
 
+// Deserted reports whether a newcomer would wait in vain for the state: all who have it are away or silent.
+func (r *Room) Deserted() bool {
+	return r.Started() && r.find(func(p *participant) bool {
+		return p.present() && p.inMatch && r.now.Sub(p.heard) < mesh.DefaultTimeout
+	}) == nil
+}
+
 // Close ends the room, and tells the members why. A match that has direct paths goes on.
 func (r *Room) Close(why closing.Reason) {
 	r.err = cmp.Or(r.err, error(why))

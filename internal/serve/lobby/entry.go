@@ -45,6 +45,7 @@ type Listing struct {
 	reserved map[string]reservation // by key
 	parties  map[string]int         // by user, for those from the queue
 	stalled  bool
+	deserted bool
 }
 
 type reservation struct {
@@ -99,6 +100,13 @@ func (e *Listing) SetStalled(stalled bool) {
 	e.stalled = stalled
 }
 
+// SetDeserted does the same for a match between peers, while no player is there to give a newcomer its state.
+func (e *Listing) SetDeserted(deserted bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.deserted = deserted
+}
+
 // Party returns the number, from 1, of the party in which the queue sent a user; or 0.
 func (e *Listing) Party(user string) int {
 	e.mu.Lock()
@@ -108,9 +116,12 @@ func (e *Listing) Party(user string) int {
 
 func (e *Listing) describe() matchmaking.Room {
 	info := e.info
-	info.Players, info.Locked = e.taken(), info.Locked || e.stalled
+	info.Players, info.Locked = e.taken(), e.shunned()
 	return info
 }
+
+// shunned reports whether the room is not to be chosen for anyone.
+func (e *Listing) shunned() bool { return e.info.Locked || e.stalled || e.deserted }
 
 func (e *Listing) taken() int { return len(e.holds) + len(e.reserved) }
 

@@ -151,7 +151,7 @@ func (l *Lobby[R]) find(id string) (*Entry[R], error) {
 // their properties; or nil. Properties that hooks have added since make no difference.
 func (l *Lobby[R]) emptiest(s matchmaking.Settings, key string) (best *Entry[R]) {
 	for _, e := range l.public[key] {
-		open := !e.info.Locked && !e.stalled && e.taken() < s.Seats
+		open := !e.shunned() && e.taken() < s.Seats
 		if open && (best == nil || e.taken() < best.taken()) && matchmaking.Has(e.info.Settings, s.Properties) {
 			best = e
 		}

@@ -34,7 +34,7 @@ func (l *Lobby[R]) ReserveParty(id string, s matchmaking.Settings, users []strin
 	switch free := e.info.Seats - e.taken(); {
 	case e.info.Mode != matchmaking.Server:
 		err = closing.NotFound.Because("the room is one between peers")
-	case id != "" && len(needy) > 0 && (e.info.Locked || e.stalled):
+	case id != "" && len(needy) > 0 && e.shunned():
 		err = closing.Locked.Because("the room takes nobody new")
 	case len(needy) > free:
 		err = closing.RoomFull.Because("the room has " + strconv.Itoa(free) + " free seats")
