@@ -25,6 +25,16 @@ func run() -> void:
 	client.join()
 	await client.world_ready
 	say("joined again")
+	await help_is_built()
+
+
+## A new editor builds its help on a thread, and crashes if it quits before that has reported (godotengine/godot 111048).
+func help_is_built() -> void:
+	var version := Engine.get_version_info()
+	var file := "editor_doc_cache-%d.%d.res" % [version.major, version.minor]
+	var path := EditorInterface.get_editor_paths().get_cache_dir().path_join(file)
+	await until(func() -> bool: return FileAccess.file_exists(path))
+	await get_tree().create_timer(2).timeout
 
 
 func reload() -> void:
